@@ -1,0 +1,29 @@
+"""Small operations on values in time, with time along the first axis."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from cutscore.arrays import Floats, Ints
+
+
+def moving_mean(values: Floats, reach: int) -> Floats:
+    """The mean of each row and of the `reach` rows on either side of it that exist."""
+    places = np.arange(len(values))
+    return span_means(values, np.maximum(places - reach, 0), np.minimum(places + reach + 1, len(values)))
+
+
+def span_means(values: Floats, starts: Ints, stops: Ints) -> Floats:
+    """The mean of `values[start:stop]` for each pair; zero where that is empty."""
+    sums = np.zeros((len(values) + 1, *values.shape[1:]))
+    np.cumsum(values, axis=0, dtype=np.float64, out=sums[1:])
+    return ((sums[stops] - sums[starts]).T / np.maximum(stops - starts, 1)).T.astype(np.float32)
+
+
+def is_peak(values: Floats, reach: int) -> np.typing.NDArray[np.bool_]:
+    """Whether each value is the first highest within `reach` places."""
+    padded = np.pad(values, reach, constant_values=-np.inf)
+    return sliding_window_view(padded, 2 * reach + 1).argmax(axis=1) == reach
+
+
+def unit_rows(values: Floats) -> Floats:
+    return values / np.maximum(np.linalg.norm(values, axis=-1, keepdims=True), 1e-9)

@@ -1,0 +1,66 @@
+"""A song: its sound features by segment, its beats and its sections."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from cutscore.analysis.beats import track_beats
+from cutscore.analysis.pulse import usual_power
+from cutscore.analysis.sections import section_starts
+from cutscore.analysis.sound import sound_features
+from cutscore.analysis.spectrum import FRAME_RATE, SAMPLE_RATE, spectrum_of
+from cutscore.arrays import Floats
+from cutscore.errors import MediaError
+from cutscore.limits import MOST_SONG_HOURS
+from cutscore.media.audio import song_samples, song_tags, window
+
+_SHORTEST_SECONDS = 1
+_SILENT_POWER = 1e-3  # About −80 dB below full scale.
+_AUDIBLE_SHARE = 1e-4  # 40 dB below the song's usual level.
+
+
+@dataclass(frozen=True)
+class SongFacts:
+    duration: float
+    first_sound: float
+    """Seconds of silence before the music starts."""
+    title: str | None
+    artist: str | None
+
+
+@dataclass(frozen=True)
+class SongAnalysis:
+    facts: SongFacts
+    features: Floats
+    """(segments, 46): see `sound.SOUND_FEATURES`."""
+    beats: Floats
+    downbeats: Floats
+    sections: Floats
+    """When each section starts. All times are seconds."""
+
+    @property
+    def tempo(self) -> float | None:
+        """Beats a minute, or None with too few beats to tell."""
+        if len(self.beats) < 4:
+            return None
+        span = min(8, len(self.beats) - 1)  # One gap alone is rounded to a frame, which is several BPM.
+        return 60 * span / float(np.median(self.beats[span:] - self.beats[:-span]))
+
+
+def analyse_song(path: Path) -> SongAnalysis:
+    tags = song_tags(path)
+    most_samples = MOST_SONG_HOURS * 3600 * SAMPLE_RATE
+    samples: Iterable[Floats] = window(song_samples(path, rate=SAMPLE_RATE, channels=1), 0, most_samples + 1)
+    spectrum = spectrum_of(samples)
+    if spectrum.duration > MOST_SONG_HOURS * 3600:
+        raise MediaError(f"{path}: is past the limit of {MOST_SONG_HOURS} hours for one song")
+    if spectrum.duration < _SHORTEST_SECONDS:
+        raise MediaError(f"{path}: holds less than {_SHORTEST_SECONDS} s of sound")
+    if (usual := usual_power(spectrum)) < _SILENT_POWER:
+        raise MediaError(f"{path}: is silent")
+    first_sound = max(int((spectrum.mel.sum(axis=1) > usual * _AUDIBLE_SHARE).argmax()) - 2, 0) / FRAME_RATE
+    beats, downbeats = track_beats(spectrum)
+    facts = SongFacts(spectrum.duration, first_sound, tags.get("title"), tags.get("artist"))
+    return SongAnalysis(facts, sound_features(spectrum), beats, downbeats, section_starts(spectrum, downbeats))

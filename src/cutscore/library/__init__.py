@@ -1,0 +1,1 @@
+"""Keeps analyses in SQLite, and makes the missing ones on an executor."""

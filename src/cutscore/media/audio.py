@@ -1,0 +1,79 @@
+"""The sound track of a file, as blocks of float samples shaped (samples, channels)."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import chain, groupby
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+
+from cutscore.arrays import Floats
+from cutscore.errors import MediaError
+from cutscore.media.container import decode, opened, packets, tags
+
+_BLOCK_SAMPLES = 2**15
+_LAYOUTS = {1: "mono", 2: "stereo"}
+
+
+def sound_streams(container: InputContainer) -> list[av.AudioStream]:
+    """The sound tracks that have a decoder, the file's default one first."""
+    streams = [stream for stream in container.streams.audio if stream.codec_context]
+    return sorted(streams, key=lambda stream: not stream.disposition & av.stream.Disposition.default)
+
+
+def song_tags(path: Path) -> dict[str, str]:
+    with opened(path) as container:
+        return tags(container, _song_stream(path, container))
+
+
+def song_samples(path: Path, *, rate: int, channels: int) -> Iterator[Floats]:
+    """A whole song. It is always decoded from the top, since seeking in most song formats is only approximate."""
+    with opened(path) as container:
+        yield from resampled(audio_frames(container, _song_stream(path, container)), rate=rate, channels=channels)
+
+
+def audio_frames(container: InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
+    for packet in chain(packets(container, stream), [None]):
+        yield from decode(stream.codec_context, packet)
+
+
+def resampled(frames: Iterable[av.AudioFrame], *, rate: int, channels: int) -> Iterator[Floats]:
+    for _, run in groupby(frames, lambda frame: (frame.format.name, frame.layout.name, frame.sample_rate)):
+        resampler = av.AudioResampler("flt", _LAYOUTS[channels], rate, frame_size=_BLOCK_SAMPLES)
+        for frame in chain(run, [None]):
+            yield from (np.nan_to_num(samples_of(block), posinf=0, neginf=0) for block in resampler.resample(frame))
+
+
+def samples_of(frame: av.AudioFrame) -> Floats:
+    """The samples of a frame in the interleaved float format."""
+    return frame.to_ndarray().reshape(frame.samples, -1)  # type: ignore[return-value]
+
+
+def frames_of(blocks: Iterable[Floats], rate: int) -> Iterator[av.AudioFrame]:
+    position = 0
+    for block in blocks:
+        if len(block):
+            interleaved = np.ascontiguousarray(block, np.float32).reshape(1, -1)
+            frame = av.AudioFrame.from_ndarray(interleaved, "flt", _LAYOUTS[block.shape[1]])
+            frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), position
+            position += len(block)
+            yield frame
+
+
+def window(blocks: Iterable[Floats], start: int, count: int) -> Iterator[Floats]:
+    """`count` samples from `start` on, or as many as there are."""
+    position = 0
+    for block in blocks:
+        if len(part := block[max(start - position, 0) : start + count - position]):
+            yield part
+        position += len(block)
+        if position >= start + count:
+            return
+
+
+def _song_stream(path: Path, container: InputContainer) -> av.AudioStream:
+    if not (streams := sound_streams(container)):
+        raise MediaError(f"{path}: has no sound that can be decoded")
+    return streams[0]

@@ -1,0 +1,66 @@
+"""Opening a media file safely, and reading past damage in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import av
+from av.container import InputContainer
+from av.stream import Stream
+
+from cutscore.errors import MediaError
+from cutscore.limits import MOST_FRAME_PIXELS
+
+# Only formats that hold their own media: FFmpeg would otherwise follow a playlist to other files, or play
+# a text file as a video.
+_FORMATS = (
+    "mov,matroska,avi,mpegts,mpeg,flv,asf,mxf,dv,nut,ogg,yuv4mpegpipe,"
+    "mp3,flac,wav,w64,aiff,aac,ac3,eac3,caf,wv,ape,amr,au,tta,dsf,mpc,mpc8"
+)
+_CONTAINER_OPTIONS = {"protocol_whitelist": "file", "format_whitelist": _FORMATS, "fflags": "+genpts"}
+DECODER_OPTIONS = {"max_pixels": str(MOST_FRAME_PIXELS)}
+
+OWN_OUTPUT_TAG = "Made with cutscore"
+
+
+def file_url(path: Path) -> str:
+    """The name under which FFmpeg takes `path` for a file, even if it looks like a URL."""
+    return f"file:{path.absolute()}"
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[InputContainer]:
+    """Open `path` for reading. Whatever FFmpeg fails at inside the block becomes a `MediaError`."""
+    try:
+        if path.stat().st_size == 0:
+            raise MediaError(f"{path}: the file is empty")
+        with av.open(
+            file_url(path), options=DECODER_OPTIONS, container_options=_CONTAINER_OPTIONS, metadata_errors="ignore"
+        ) as container:
+            yield container
+    except OSError as error:
+        raise MediaError(f"{path}: cannot be read: {error.strerror}") from error
+    except av.FFmpegError as error:
+        raise MediaError(f"{path}: not a video or audio file that can be read, or a damaged one") from error
+
+
+def packets(container: InputContainer, stream: Stream) -> Iterator[av.Packet[Any]]:
+    """The stream's packets from the present position, up to the end or to where the file was cut off."""
+    with suppress(av.InvalidDataError):
+        yield from (packet for packet in container.demux(stream) if packet.size)
+
+
+def decode(decoder: Any, packet: av.Packet[Any] | None) -> list[Any]:
+    """The frames that `packet` releases: none if it is damaged, and all that are held back if it is None."""
+    try:
+        return decoder.decode(packet)
+    except av.InvalidDataError:
+        return []
+
+
+def tags(container: InputContainer, stream: Stream) -> dict[str, str]:
+    """Tags by lower-case name. Ogg keeps them on the stream, most other formats on the container."""
+    return {name.lower(): value for name, value in (stream.metadata | container.metadata).items()}

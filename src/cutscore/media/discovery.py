@@ -1,0 +1,83 @@
+"""From the files and folders that a user names to the clips or songs in them."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from cutscore.errors import CutscoreError
+from cutscore.limits import MOST_FILES
+from cutscore.progress import log
+
+
+@dataclass(frozen=True)
+class Kind:
+    noun: str
+    suffixes: frozenset[str]
+
+
+FOOTAGE = Kind(
+    "video",
+    frozenset(".mp4 .m4v .mov .mkv .webm .avi .mts .m2ts .ts .mpg .mpeg .mod .vob .3gp .3g2 .wmv .flv .mxf .dv .ogv".split()),
+)
+SONGS = Kind(
+    "audio",
+    frozenset(".mp3 .m4a .aac .flac .wav .ogg .oga .opus .aif .aiff .aifc .wma .caf .wv .ape .mka .mp2 .ac3 .weba".split()),
+)
+
+
+@dataclass(frozen=True)
+class Found:
+    path: Path
+    named: bool
+    """The user named this very file, so a fault in it stops the job. One met in a folder is only skipped."""
+
+
+def find(paths: Iterable[Path], kind: Kind) -> list[Found]:
+    """Each file once, in the order given. Folders are searched at any depth, in the order of their names."""
+    found: dict[Path, Found] = {}
+    for path in paths:
+        if not path.exists():
+            raise CutscoreError(f"{path}: no such file or folder")
+        if not (path.is_dir() or path.is_file()):
+            raise CutscoreError(f"{path}: not a regular file")
+        empty = True
+        for file in _walk(path, kind) if path.is_dir() else [path]:
+            empty = False
+            found.setdefault(file.resolve(), Found(file.absolute(), named=file is path))
+            if len(found) > MOST_FILES:
+                raise CutscoreError(f"{path}: past the limit of {MOST_FILES:,} files")
+        if empty:
+            raise CutscoreError(f"{path}: no {kind.noun} files in this folder")
+    return list(found.values())
+
+
+def _walk(top: Path, kind: Kind) -> Iterator[Path]:
+    visited: set[Path] = set()
+    for name, folders, files in os.walk(top, onerror=_report_unreadable, followlinks=True):
+        folder = Path(name)
+        if folder.resolve() in visited:
+            folders.clear()
+            continue
+        visited.add(folder.resolve())
+        folders[:] = _visible(folders)
+        for file in (folder / name for name in _visible(files)):
+            if file.suffix.lower() in kind.suffixes:
+                if file.is_file():
+                    yield file
+                else:
+                    log.warning("Skipped %s: not a regular file, or a link to nothing", file)
+
+
+def _visible(names: list[str]) -> list[str]:
+    """Names in the order of a file manager (clip2 before clip10), less hidden ones, bins and thumbnail stores."""
+
+    def natural(name: str) -> list[str]:
+        return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name.casefold())]
+
+    return sorted((name for name in names if not name.startswith((".", "$RECYCLE", "@eaDir"))), key=natural)
+
+
+def _report_unreadable(error: OSError) -> None:
+    log.warning("Skipped %s: %s", error.filename, error.strerror)

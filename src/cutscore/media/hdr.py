@@ -1,0 +1,59 @@
+"""HLG and PQ video to BT.709, as a colour cube for FFmpeg's `lut3d`.
+
+The curves are those of ITU-R BT.2100, with reference white at 203 cd/m² as in BT.2408. FFmpeg's own scaler can
+convert too, but spends a second or two on each graph and shifts saturated reds towards orange.
+"""
+
+import tempfile
+import threading
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from cutscore.arrays import Floats
+
+PQ, HLG = 16, 18  # Transfer characteristics in ITU-T H.273.
+
+_CUBE_SIDE = 33
+_REFERENCE_WHITE_NITS = 203
+_KNEE = 0.6
+_BT2020_LUMA = np.array([0.2627, 0.6780, 0.0593])
+_BT2020_TO_BT709 = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]])
+_writing = threading.Lock()
+
+
+def to_sdr(signal: Floats, transfer: int) -> Floats:
+    """Map BT.2020 R'G'B' in 0..1, shaped (n, 3), to BT.709 R'G'B'."""
+    nits = _hlg_nits(signal) if transfer == HLG else _pq_nits(signal)
+    light = np.clip(nits / _REFERENCE_WHITE_NITS @ _BT2020_TO_BT709.T, 0, None)
+    # Highlights roll off by their brightest channel, which keeps their hue.
+    peak = light.max(axis=1, keepdims=True)
+    excess = np.maximum(peak - _KNEE, 0)
+    rolled = peak - excess + excess / (1 + excess / (1 - _KNEE))
+    return (light * rolled / np.maximum(peak, 1e-9)) ** (1 / 2.4)
+
+
+def cube_file(transfer: int) -> Path:
+    """A file that holds `to_sdr` as a cube and lasts as long as the process."""
+    with _writing:
+        return Path(_cube_folder(transfer).name) / "sdr.cube"
+
+
+@cache
+def _cube_folder(transfer: int) -> tempfile.TemporaryDirectory[str]:
+    folder = tempfile.TemporaryDirectory(prefix="cutscore-")
+    red_fastest = np.indices([_CUBE_SIDE] * 3).reshape(3, -1)[::-1].T / (_CUBE_SIDE - 1)
+    header = f"LUT_3D_SIZE {_CUBE_SIDE}"
+    np.savetxt(Path(folder.name) / "sdr.cube", to_sdr(red_fastest, transfer), "%.4f", header=header, comments="")
+    return folder
+
+
+def _hlg_nits(signal: Floats) -> Floats:
+    scene = np.where(signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)
+    return 1000 * scene * (scene @ _BT2020_LUMA)[:, None] ** 0.2
+
+
+def _pq_nits(signal: Floats) -> Floats:
+    root = signal ** (1 / 78.84375)
+    return 10000 * (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578125)

@@ -1,0 +1,140 @@
+"""Decoded frames to upright, square-pixel, BT.709 pictures of a chosen size."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from itertools import groupby
+from typing import Self
+
+import av
+import numpy as np
+from av.filter import Graph
+from av.filter.context import FilterContext
+
+from cutscore.arrays import Pixels
+from cutscore.media import hdr
+from cutscore.media.filters import Step, filtered, link
+
+Size = tuple[int, int]
+"""Width and height in pixels."""
+
+_UNSPECIFIED = 2  # In ITU-T H.273, for matrices and transfers alike.
+_NEARLY_SAME_SHAPE = 0.03
+_TO_BT709 = {"out_color_matrix": "bt709", "out_range": "limited"}
+
+
+@dataclass(frozen=True)
+class Look:
+    """All about how a frame is stored that decides how it is shown. It can change within a file."""
+
+    stored: Size
+    pixel_shape: Fraction
+    pixel_format: str
+    matrix: int
+    value_range: int
+    transfer: int
+    transposed: bool
+    mirrored: bool
+    flipped: bool
+
+    @classmethod
+    def of(cls, frame: av.VideoFrame, pixel_shape: Fraction) -> Self:
+        a, b, c, d = 1, 0, 0, 1
+        if (display := frame.side_data.get("DISPLAYMATRIX")) is not None:
+            # A stored point (x, y) is shown at (ax + cy, bx + dy).
+            a, b, _, c, d = np.frombuffer(bytes(display), np.int32)[:5].tolist()
+        transposed = abs(b) > abs(a)
+        across, down = (c, b) if transposed else (a, d)
+        colour = frame.format.name, frame.colorspace, frame.color_range, frame.color_trc
+        return cls((frame.width, frame.height), pixel_shape, *colour, transposed, across < 0, down < 0)
+
+    @property
+    def size(self) -> Size:
+        """The size as shown."""
+        width, height = round(self.stored[0] * self.pixel_shape), self.stored[1]
+        return (height, width) if self.transposed else (width, height)
+
+
+def even(length: float) -> int:
+    return max(2, 2 * round(length / 2))
+
+
+def pixels_of(frame: av.VideoFrame) -> Pixels:
+    """A copy of an RGB frame, shaped (height, width, 3)."""
+    return np.array(frame.to_ndarray(), np.uint8, order="C")
+
+
+def thumbnails(frames: Iterable[av.VideoFrame], pixel_shape: Fraction, *, area: int) -> Iterator[av.VideoFrame]:
+    """Each frame as RGB in its own shape, with about `area` pixels."""
+
+    def build(look: Look, graph: Graph, source: FilterContext, _: av.VideoFrame) -> FilterContext:
+        width, height = look.size
+        zoom = math.sqrt(area / (width * height))
+        size = even(width * zoom), even(height * zoom)
+        return link(graph, source, _upright(look, size, "rgb24", scaler="area" if zoom < 1 else "bicubic"))
+
+    for look, run in groupby(frames, partial(Look.of, pixel_shape=pixel_shape)):
+        yield from filtered(run, partial(build, look))
+
+
+def fitted(frames: Iterable[av.VideoFrame], pixel_shape: Fraction, canvas: Size) -> Iterator[av.VideoFrame]:
+    """Each frame as 4:2:0 of the size `canvas`. A picture of another shape sits on a blurred copy of itself."""
+
+    def build(look: Look, graph: Graph, source: FilterContext, _: av.VideoFrame) -> FilterContext:
+        width, height = look.size
+        least, most = sorted([canvas[0] / width, canvas[1] / height])
+        if most / least < 1 + _NEARLY_SAME_SHAPE:  # Losing a sliver looks better than showing one.
+            cover = max(even(width * most), canvas[0]), max(even(height * most), canvas[1])
+            return link(graph, source, [*_upright(look, cover, "yuv420p"), ("crop", {"w": canvas[0], "h": canvas[1]})])
+        inner = even(width * least), even(height * least)
+        both = link(graph, source, [*_upright(look, inner, "yuv420p"), ("split", {})])
+        overlay = link(graph, both, [*_blurred_fill(canvas), ("overlay", {"x": "(W-w)/2", "y": "(H-h)/2"})])
+        both.link_to(overlay, 1, 1)
+        return overlay
+
+    for look, run in groupby(frames, partial(Look.of, pixel_shape=pixel_shape)):
+        yield from filtered(run, partial(build, look))
+
+
+def deinterlaced(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+    """Progressive frames as they are, and a whole frame for each field of the others."""
+
+    def build(graph: Graph, source: FilterContext, _: av.VideoFrame) -> FilterContext:
+        return link(graph, source, [("bwdif", {"mode": "send_field"})])
+
+    for (interlaced, *_), run in groupby(frames, lambda frame: (frame.interlaced_frame, frame.width, frame.height)):
+        yield from filtered(run, build) if interlaced else run
+
+
+def _upright(look: Look, size: Size, pixel_format: str, *, scaler: str = "bicubic") -> list[Step]:
+    width, height = size[::-1] if look.transposed else size
+    scale = {"w": width, "h": height, "flags": scaler}
+    if look.matrix == _UNSPECIFIED:  # Guess as players do.
+        scale["in_color_matrix"] = "bt709" if look.stored[0] >= 1280 or look.stored[1] > 576 else "bt601"
+    to_output = _TO_BT709 if pixel_format == "yuv420p" else {}
+    steps: list[Step] = [("scale", scale | to_output)]
+    if look.transfer in (hdr.HLG, hdr.PQ):
+        steps = [
+            ("scale", scale),
+            ("format", {"pix_fmts": "gbrp10le"}),
+            ("lut3d", {"file": hdr.cube_file(look.transfer)}),
+            ("setparams", {"color_primaries": "bt709", "color_trc": "bt709"}),
+            ("scale", to_output),
+        ]
+    steps.append(("format", {"pix_fmts": pixel_format}))
+    turns: list[Step] = [("transpose", {"dir": "cclock_flip"}), ("hflip", {}), ("vflip", {})]
+    return steps + [turn for turn, due in zip(turns, [look.transposed, look.mirrored, look.flipped], strict=True) if due]
+
+
+def _blurred_fill(canvas: Size) -> list[Step]:
+    zoom = 96 / max(canvas)  # Blurring a small copy costs next to nothing.
+    small = {"w": even(canvas[0] * zoom), "h": even(canvas[1] * zoom)}
+    return [
+        ("scale", small | {"force_original_aspect_ratio": "increase", "flags": "area"}),
+        ("crop", small),
+        ("gblur", {"sigma": 3}),
+        ("lutyuv", {"y": "16+(val-16)*0.75"}),
+        ("scale", {"w": canvas[0], "h": canvas[1], "flags": "bilinear"}),
+    ]

@@ -1,0 +1,113 @@
+"""Skimming: a glimpse of each stretch of a clip, for a small part of the cost of decoding it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise, takewhile
+
+import av
+import numpy as np
+
+from cutscore.arrays import Floats, Ints, Pixels
+from cutscore.errors import MediaError
+from cutscore.media.pictures import Look, Size, pixels_of, thumbnails
+from cutscore.media.video import Video
+
+_BEST_GAP, _SHORTEST_GAP, _LONGEST_GAP = 0.1, 0.06, 0.15  # Seconds between the two frames of a glimpse.
+_REORDER_SECONDS = 1  # No encoder stores a frame further than this from where it is shown.
+_MOST_PACKETS_APART = 64
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """Two RGB pictures a moment apart: what a stretch shows, and how it moves."""
+
+    first: Pixels
+    second: Pixels
+    seconds_apart: float
+    full_size: Size
+
+
+@dataclass(frozen=True)
+class Pick:
+    """The packets of a glimpse, and of the keyframe that they need, by place in stored order."""
+
+    keyframe: int
+    first: int
+    second: int
+
+
+def pick_packets(times: Floats, keyframes: Ints, edges: Sequence[float]) -> list[Pick]:
+    """The cheapest glimpse to decode between each two `edges`. `times` is when each packet is shown; NaN if never."""
+    shown = np.flatnonzero(~np.isnan(times))
+    shown = shown[np.argsort(times[shown], kind="stable")]
+    bounds = np.searchsorted(times[shown], np.asarray(edges) - 1e-6)
+    keys = set(keyframes.tolist())
+    picks = []
+    for start, stop in pairwise(bounds):
+        # A stretch with no frame of its own still shows the one before.
+        inside = (shown[start:stop] if stop > start else shown[[max(start - 1, 0)]]).tolist()
+        followed = [place for place in inside if times[place] + _SHORTEST_GAP <= times[inside[-1]]] or inside
+        first = next((place for place in followed if place in keys), min(followed))
+        keyframe = keyframes[bisect_right(keyframes, first) - 1]
+        if times[keyframe] > times[first]:  # Shown before its keyframe, so it also needs the group before.
+            keyframe = keyframes[max(bisect_left(keyframes, keyframe) - 1, 0)]
+        picks.append(Pick(int(keyframe), first, _partner(times, first)))
+    return picks
+
+
+def _partner(times: Floats, first: int) -> int:
+    gaps = times[first : first + _MOST_PACKETS_APART] - times[first]
+    if len(good := np.flatnonzero((gaps >= _SHORTEST_GAP) & (gaps <= _LONGEST_GAP))):
+        return first + int(good[0])
+    return first + int(np.argmin(np.where(gaps > 0, abs(gaps - _BEST_GAP), np.inf)))
+
+
+def skim(video: Video, edges: Sequence[float], *, area: int) -> list[Glimpse]:
+    """A glimpse of about `area` pixels for each stretch between two `edges`, which are in seconds."""
+    start = Fraction(edges[0])
+    near = takewhile(lambda packet: video.time_of(packet) < edges[-1] + _REORDER_SECONDS, video.packets_from(start))
+    table = [(np.nan if packet.is_discard else float(video.time_of(packet)), packet.is_keyframe) for packet in near]
+    times = np.array([time for time, _ in table])
+    picks = [] if np.isnan(times).all() else pick_packets(times, np.flatnonzero([key for _, key in table]), edges)
+    looks = []
+
+    def wanted_frames() -> Iterator[av.VideoFrame]:
+        for frame in _decode(video, start, picks):
+            looks.append(Look.of(frame, video.pixel_shape))
+            yield frame
+
+    pictures = {frame.pts: pixels_of(frame) for frame in thumbnails(wanted_frames(), video.pixel_shape, area=area)}
+    decoded = sorted(place for place in pictures if place is not None)
+    if not decoded:
+        raise MediaError(f"{video.path}: no picture can be decoded at {edges[0]:.0f} s")
+
+    def glimpse(pick: Pick) -> Glimpse:
+        if pick.first in pictures and pick.second in pictures:
+            seconds = times[pick.second] - times[pick.first]
+            return Glimpse(pictures[pick.first], pictures[pick.second], seconds, looks[0].size)
+        nearest = pictures[min(decoded, key=lambda place: abs(place - pick.first))]  # Stands in for a damaged frame.
+        return Glimpse(nearest, nearest, 0, looks[0].size)
+
+    return [glimpse(pick) for pick in picks]
+
+
+def _decode(video: Video, start: Fraction, picks: list[Pick]) -> Iterator[av.VideoFrame]:
+    """The picked frames, each with its packet's place for a time stamp."""
+    needed = np.zeros(max((pick.second + 2 for pick in picks), default=0), bool)
+    for pick in picks:
+        needed[pick.keyframe : pick.second + 1] = True
+    wanted = {place for pick in picks for place in (pick.first, pick.second)}
+    if not video.decoder.is_open:
+        video.decoder.thread_count = 1  # Threads would act late on `skip_frame`, and other clips have the cores.
+    for place, packet in zip(range(len(needed) - 1), video.packets_from(start), strict=False):
+        if not needed[place]:
+            continue
+        video.decoder.skip_frame = "DEFAULT" if place in wanted else "NONREF"
+        packet.pts = place  # The decoder hands it on to the frame, whichever order that comes out in.
+        frames = video.decode(packet)
+        if not needed[place + 1]:
+            frames += video.decode(None)
+            video.decoder.flush_buffers()
+        yield from (frame for frame in frames if frame.pts in wanted)

@@ -1,0 +1,115 @@
+"""The picture track of a file: its clock, its length and its frames."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from itertools import chain, dropwhile, islice
+from pathlib import Path
+from typing import Any
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+
+from cutscore.errors import MediaError
+from cutscore.limits import MOST_CLIP_HOURS, MOST_FRAME_PIXELS
+from cutscore.media.container import DECODER_OPTIONS, decode, opened, packets
+from cutscore.media.pictures import deinterlaced
+
+_STANDARD_RATES = [
+    *map(Fraction, (10, 12, 15, 20, 24, 25, 30, 48, 50, 60, 100, 120, 240)),
+    *(Fraction(rate * 1000, 1001) for rate in (24, 30, 60, 120, 240)),
+]
+
+
+def picture_streams(container: InputContainer) -> list[av.VideoStream]:
+    """The streams that hold moving pictures, which a song's cover does not."""
+    still = Disposition.attached_pic | Disposition.timed_thumbnails
+    return [stream for stream in container.streams.video if stream.codec_context and not stream.disposition & still]
+
+
+class Video:
+    """An open picture track. Times are seconds from its first shown frame."""
+
+    def __init__(self, path: Path, container: InputContainer) -> None:
+        streams = picture_streams(container)
+        if not streams:
+            raise MediaError(f"{path}: has no moving picture")
+        self.path, self.container, self.stream = path, container, streams[0]
+        self.decoder = self.stream.codec_context
+        self.decoder.options = dict(DECODER_OPTIONS)
+        if self.decoder.width * self.decoder.height > MOST_FRAME_PIXELS:
+            raise MediaError(f"{path}: its frames are past the limit of {MOST_FRAME_PIXELS:,} pixels")
+        self.tick = self.stream.time_base or Fraction(1, av.time_base)
+        self.origin = (self.stream.start_time or 0) * self.tick
+        self.pixel_shape = self.stream.sample_aspect_ratio or Fraction(1)
+
+    @property
+    def rate(self) -> Fraction:
+        """Frames a second. A phone's wavering rate counts as the standard one that it aims at."""
+        average, guessed = self.stream.average_rate, self.stream.guessed_rate
+        rate = guessed if guessed and not (average and guessed > 1.6 * average) else average or Fraction(30)
+        nearest = min(_STANDARD_RATES, key=lambda standard: abs(standard - rate))
+        return nearest if abs(nearest / rate - 1) < 0.02 else rate.limit_denominator(1001)
+
+    def time_of(self, item: av.Packet[Any] | av.VideoFrame) -> Fraction:
+        stamp = item.dts if item.pts is None else item.pts
+        return (stamp or 0) * (item.time_base or self.tick) - self.origin
+
+    def duration(self) -> Fraction:
+        """The length by the last packets that are really there, since headers lie and files get cut off."""
+        claimed = (self.stream.duration or 0) * self.tick or Fraction(self.container.duration or 0, av.time_base)
+        frame = 1 / self.rate
+        ends = (
+            self.time_of(packet) + ((packet.duration or 0) * self.tick or frame)
+            for packet in self.packets_from(claimed - 1)
+            if not (packet.is_discard or packet.is_corrupt)
+        )
+        duration = max(ends, default=Fraction(0))
+        if duration <= 0:
+            raise MediaError(f"{self.path}: has no picture that can be read")
+        if duration > MOST_CLIP_HOURS * 3600:
+            raise MediaError(f"{self.path}: is past the limit of {MOST_CLIP_HOURS} hours for one clip")
+        whole_frames = round(duration / frame) * frame
+        return whole_frames if abs(whole_frames - duration) <= min(self.tick, frame / 4) else duration
+
+    def packets_from(self, time: Fraction) -> Iterator[av.Packet[Any]]:
+        """Packets in stored order, from a keyframe at or before `time`."""
+        margin = 0
+        while True:
+            # A seek can land late: indexes go by decoding time, and some formats have none.
+            target = max(time - margin, Fraction(0)) if margin <= time else Fraction(-1)
+            self._seek(target)
+            found = dropwhile(lambda packet: not packet.is_keyframe, packets(self.container, self.stream))
+            first = list(islice(found, 1))
+            if target < 0 or (first and self.time_of(first[0]) <= time):
+                return chain(first, found)
+            margin = 4 * margin or 1
+
+    def frames_from(self, time: Fraction) -> Iterator[av.VideoFrame]:
+        """Progressive frames in shown order, from at or before `time`, decoded on all cores."""
+        if not self.decoder.is_open:
+            self.decoder.thread_type = "AUTO"
+        stored = chain(self.packets_from(time), [None])
+        return deinterlaced(frame for packet in stored for frame in self.decode(packet))
+
+    def decode(self, packet: av.Packet[Any] | None) -> list[av.VideoFrame]:
+        frames = decode(self.decoder, packet)
+        for frame in frames:
+            frame.time_base = self.tick
+        return frames
+
+    def _seek(self, time: Fraction) -> None:
+        stamp = int((time + self.origin) / self.tick)
+        try:
+            self.container.seek(stamp, stream=self.stream)
+        except av.PermissionError:  # FFmpeg's word for "no keyframe that early".
+            self.container.seek(stamp, stream=self.stream, backward=False)
+
+
+@contextmanager
+def opened_video(path: Path) -> Iterator[Video]:
+    with opened(path) as container:
+        yield Video(path, container)

@@ -1,0 +1,73 @@
+"""Encoding pictures and sound into a file that plays in browsers and on phones."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import av
+from av.container import OutputContainer
+from av.video.frame import PictureType
+
+from cutscore.arrays import Floats
+from cutscore.media.audio import frames_of
+from cutscore.media.container import OWN_OUTPUT_TAG, file_url
+from cutscore.media.pictures import Size
+
+SAMPLE_RATE = 48000
+VIDEO_FORMATS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska"}
+AUDIO_FORMATS = {".wav": "wav", ".flac": "flac"}
+
+_SOUND_CODECS = {"wav": "pcm_s16le", "flac": "flac"}
+_BT709 = 1  # In ITU-T H.273, for primaries, transfer and matrix alike; also FFmpeg's code for limited range.
+
+Packets = Iterator["av.Packet[Any]"]
+
+
+@contextmanager
+def created(path: Path, suffix: str) -> Iterator[OutputContainer]:
+    """A new file in the format that `suffix` stands for. It carries none of the sources' tags."""
+    name = (VIDEO_FORMATS | AUDIO_FORMATS)[suffix.lower()]
+    options = {"movflags": "+faststart"} if name in ("mp4", "mov") else {}
+    with av.open(file_url(path), "w", format=name, container_options=options) as container:
+        container.metadata["comment"] = OWN_OUTPUT_TAG
+        yield container
+
+
+def encoded_picture(container: OutputContainer, frames: Iterable[av.VideoFrame], size: Size, rate: Fraction) -> Packets:
+    """Add an H.264 track, and return its packets for `interleave`."""
+    stream = container.add_stream("libx264", rate, {"preset": "veryfast", "crf": "20"}, time_base=1 / rate)
+    encoder = stream.codec_context
+    encoder.width, encoder.height, encoder.pix_fmt = *size, "yuv420p"
+    encoder.color_primaries = encoder.color_trc = encoder.colorspace = encoder.color_range = _BT709
+    encoder.sample_aspect_ratio = Fraction(1)
+    encoder.gop_size = max(round(2 * rate), 1)
+    encoder.thread_type = "FRAME"
+
+    def encode() -> Packets:
+        for index, frame in enumerate(frames):
+            frame.pts, frame.time_base, frame.pict_type = index, 1 / rate, PictureType.NONE
+            yield from stream.encode(frame)
+        yield from stream.encode(None)
+
+    return encode()
+
+
+def encoded_sound(container: OutputContainer, blocks: Iterable[Floats]) -> Packets:
+    """Add a stereo track, AAC wherever there is a picture, and return its packets for `interleave`."""
+    codec = _SOUND_CODECS.get(container.format.name, "aac")
+    stream: Any = container.add_stream(codec, SAMPLE_RATE, layout="stereo")
+    if codec == "aac":
+        stream.bit_rate = 256_000
+    return (packet for frame in chain(frames_of(blocks, SAMPLE_RATE), [None]) for packet in stream.encode(frame))
+
+
+def interleave(container: OutputContainer, *tracks: Packets) -> None:
+    """Write the tracks side by side in time, so that no track waits in memory for another."""
+    for packet in heapq.merge(*tracks, key=lambda packet: (packet.dts or 0) * packet.time_base):
+        container.mux(packet)

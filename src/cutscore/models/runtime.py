@@ -1,0 +1,28 @@
+"""Loading a network into ONNX Runtime."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+from numpy.typing import NDArray
+
+WEIGHTS = Path(__file__).parent / "weights"
+
+
+class Network:
+    """An ONNX graph with one output, run on one thread: callers spread whole files or songs over the cores."""
+
+    def __init__(self, graph: Path | bytes, weights: Mapping[str, NDArray[Any]] | None = None) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        values = {name: onnxruntime.OrtValue.ortvalue_from_numpy(array) for name, array in (weights or {}).items()}
+        if values:
+            options.add_external_initializers(list(values), list(values.values()))
+        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        self._inputs = [node.name for node in self._session.get_inputs()]
+
+    def __call__(self, *inputs: NDArray[Any]) -> NDArray[Any]:
+        return self._session.run(None, dict(zip(self._inputs, inputs, strict=True)))[0]

@@ -1,0 +1,45 @@
+"""Output files that appear whole or not at all, and never in place of an input."""
+
+import os
+import secrets
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cutscore.errors import CutscoreError, UsageError
+
+
+def check_suffix(output: Path, suffixes: Collection[str]) -> None:
+    if output.suffix.lower() not in suffixes:
+        raise UsageError(f"{output}: the output's name must end in {' or '.join(suffixes)}")
+
+
+def check_writable(output: Path, *, inputs: Iterable[Path], overwrite: bool) -> None:
+    """Refuse an output that cannot or must not be written, before any work is spent on it."""
+    if not output.parent.is_dir():
+        raise CutscoreError(f"{output}: the folder {output.parent} does not exist")
+    if not os.access(output.parent, os.W_OK):
+        raise CutscoreError(f"{output}: no permission to write in {output.parent}")
+    if output.is_dir():
+        raise CutscoreError(f"{output}: is a folder; name a file for the output")
+    if not output.exists():
+        return
+    if any(source.exists() and source.samefile(output) for source in inputs):
+        raise CutscoreError(f"{output}: is one of the inputs, and an input is never replaced")
+    if not overwrite:
+        raise CutscoreError(f"{output}: already exists; choose another name or pass --overwrite")
+
+
+@contextmanager
+def written_whole(output: Path) -> Iterator[Path]:
+    """Give a hidden draft beside `output` to write, and put it in place only if the block succeeds."""
+    draft = output.with_name(f".cutscore-{secrets.token_hex(6)}.part")
+    try:
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())  # Or a power cut could leave an empty file under the final name.
+        draft.replace(output)
+    except OSError as error:
+        raise CutscoreError(f"{output}: cannot be written: {error.strerror or error}") from error
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Rebuilds every shipped network. With `evaluation`, the only package that imports torch."""
