@@ -1,0 +1,51 @@
+"""cutscore turns raw footage into a finished music video, offline, on a laptop CPU.
+
+Each job is one call, named as its command is. They load on first use, so that importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cutscore.errors import CutscoreError as CutscoreError
+    from cutscore.errors import MediaError as MediaError
+    from cutscore.errors import PlanError as PlanError
+    from cutscore.errors import UsageError as UsageError
+    from cutscore.jobs.analyze import ClipReport as ClipReport
+    from cutscore.jobs.analyze import SongReport as SongReport
+    from cutscore.jobs.analyze import analyze as analyze
+    from cutscore.jobs.demo import demo as demo
+    from cutscore.jobs.index import IndexReport as IndexReport
+    from cutscore.jobs.index import index as index
+    from cutscore.jobs.make import make as make
+    from cutscore.jobs.models import evaluate as evaluate
+    from cutscore.jobs.models import train as train
+    from cutscore.jobs.render import render as render
+    from cutscore.jobs.suggest import Suggestion as Suggestion
+    from cutscore.jobs.suggest import suggest as suggest
+    from cutscore.plan.model import Plan as Plan
+    from cutscore.plan.storage import load_plan as load_plan
+
+_NAMES_BY_MODULE = {
+    "errors": ["CutscoreError", "MediaError", "PlanError", "UsageError"],
+    "jobs.analyze": ["ClipReport", "SongReport", "analyze"],
+    "jobs.demo": ["demo"],
+    "jobs.index": ["IndexReport", "index"],
+    "jobs.make": ["make"],
+    "jobs.models": ["evaluate", "train"],
+    "jobs.render": ["render"],
+    "jobs.suggest": ["Suggestion", "suggest"],
+    "plan.model": ["Plan"],
+    "plan.storage": ["load_plan"],
+}
+_HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

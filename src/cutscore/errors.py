@@ -11,3 +11,7 @@ class UsageError(CutscoreError):
 
 class MediaError(CutscoreError):
     """One file cannot be read as footage or as a song."""
+
+
+class PlanError(CutscoreError):
+    """A plan is malformed, or asks for something that its media do not hold."""

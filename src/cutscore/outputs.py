@@ -30,6 +30,13 @@ def check_writable(output: Path, *, inputs: Iterable[Path], overwrite: bool) -> 
         raise CutscoreError(f"{output}: already exists; choose another name or pass --overwrite")
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CutscoreError(f"{folder}: the folder cannot be made: {error.strerror}") from error
+
+
 @contextmanager
 def written_whole(output: Path) -> Iterator[Path]:
     """Give a hidden draft beside `output` to write, and put it in place only if the block succeeds."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from cutscore.analysis.picture import PICTURE_AREA, colour_theme, inside_bars, layout, motion
 from cutscore.analysis.segments import segment_count, segment_edges
+from cutscore.analysis.series import unit_rows
 from cutscore.arrays import Floats
 from cutscore.media.facts import ClipFacts, clip_facts
 from cutscore.media.skim import Glimpse, skim
@@ -17,7 +18,9 @@ from cutscore.media.video import opened_video
 from cutscore.models.backbone import content_of
 
 MEASURES = ("lightness", "contrast", "saturation", "warmth", "speed", "subject_speed", "flicker", "drift")
+LOW_LEVEL = 3 * len(MEASURES)
 
+_SAME_SCENE = 0.5  # Correlation of two pictures' logits.
 _SEGMENTS_A_TASK = 30  # A long clip is shared among workers, and none holds more than a minute of glimpses.
 _FAINTEST_MOTION = np.array([0.003, 0.003, 0.002, 0.01])  # Below these, the four motion values are noise.
 
@@ -43,13 +46,21 @@ class ClipAnalysis:
         return np.column_stack([self.glimpses, drift])
 
     @property
-    def colour_and_motion(self) -> Floats:
-        """(segments, 24): least, mean and most of each measure over a segment's glimpse and its two neighbours."""
+    def features(self) -> Floats:
+        """(segments, 1024): least, mean and most of each measure over a glimpse and its two neighbours; content."""
         values = self.measures
         values[:, 4:] = np.log(values[:, 4:] + _FAINTEST_MOTION)
         padded = np.pad(values, ((1, 1), (0, 0)), mode="edge")
         near = np.stack([padded[:-2], values, padded[2:]])
-        return np.hstack([near.min(axis=0), near.mean(axis=0), near.max(axis=0)])
+        return np.hstack([near.min(axis=0), near.mean(axis=0), near.max(axis=0), self.content], dtype=np.float32)
+
+
+def rawness(features: Floats) -> float:
+    """1 for a clip that stays on one scene, down to 0 for one that jumps to another at every fourth glimpse."""
+    content = features[:, LOW_LEVEL:]
+    directions = unit_rows(content - content.mean(axis=1, keepdims=True))
+    jumps = ((directions[1:] * directions[:-1]).sum(axis=1) < _SAME_SCENE).sum()
+    return max(1 - 4 * int(jumps) / (len(features) + 3), 0)  # One jump in a short clip proves little.
 
 
 def analyse_clip(path: Path, mapper: Mapper = map, *, offset: float = 0) -> ClipAnalysis:

@@ -10,7 +10,7 @@ from cutscore.arrays import Floats, Pixels
 PICTURE_AREA = 224 * 224
 """Pixels in the pictures that are analysed: what MobileNetV3 was trained on."""
 
-_FLOW_AREA = 160 * 90
+FLOW_AREA = 160 * 90
 _SHORTEST_FLOW_SIDE = 32  # DIS fails on anything thinner.
 _BAR_LEVEL = 18
 _LAYOUT_SIZE = (8, 6)
@@ -43,7 +43,7 @@ def layout(picture: Pixels) -> Floats:
 def small_grey(picture: Pixels) -> Any:
     """The picture at the size at which flow is taken."""
     height, width = picture.shape[:2]
-    zoom = np.sqrt(_FLOW_AREA / (width * height))
+    zoom = np.sqrt(FLOW_AREA / (width * height))
     size = [max(round(side * zoom), _SHORTEST_FLOW_SIDE) for side in (width, height)]
     return cv2.resize(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), size, interpolation=cv2.INTER_AREA)
 

@@ -68,7 +68,9 @@ def _reduce(frames: Floats) -> tuple[Floats, Floats]:
     magnitude = abs(np.fft.rfft(frames * _TAPER))
     bins, classes = _chroma_filters()
     middle = magnitude[:, bins]
-    peaks = (middle > magnitude[:, bins.start - 1 : bins.stop - 1]) & (middle > magnitude[:, bins.start + 1 : bins.stop + 1])
+    peaks = (middle > magnitude[:, bins.start - 1 : bins.stop - 1]) & (
+        middle > magnitude[:, bins.start + 1 : bins.stop + 1]
+    )
     return magnitude**2 @ _mel_filters(), (middle * peaks) @ classes
 
 

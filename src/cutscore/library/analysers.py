@@ -12,10 +12,11 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from cutscore.analysis.clip import ClipAnalysis, analyse_clip
+from cutscore.analysis.dynamics import Dynamics, analyse_dynamics
 from cutscore.analysis.song import SongAnalysis, analyse_song
 from cutscore.models.backbone import load_backbone
 
-Analysis = TypeVar("Analysis", ClipAnalysis, SongAnalysis)
+Analysis = TypeVar("Analysis", ClipAnalysis, SongAnalysis, Dynamics)
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,12 @@ class Analyser(Generic[Analysis]):
         return TypeAdapter(get_type_hints(self.result)["facts"])
 
 
-CLIPS = Analyser(
+def _as_one_task(analyse: Callable[[Path], Analysis]) -> Callable[[Path, Executor], Analysis]:
+    return lambda path, workers: workers.submit(analyse, path).result()
+
+
+CLIP_ANALYSER = Analyser(
     "clip", 1, "Watching footage", ClipAnalysis, lambda path, workers: analyse_clip(path, workers.map), load_backbone
 )
-SONGS = Analyser(
-    "song", 1, "Listening to songs", SongAnalysis, lambda path, workers: workers.submit(analyse_song, path).result()
-)
+DYNAMICS_ANALYSER = Analyser("dynamics", 1, "Finding cuts", Dynamics, _as_one_task(analyse_dynamics))
+SONG_ANALYSER = Analyser("song", 1, "Listening to songs", SongAnalysis, _as_one_task(analyse_song))

@@ -79,6 +79,10 @@ def analyse_all(files: Sequence[Found], analyser: Analyser[Analysis], progress: 
     return outcome
 
 
+def analyse_one(path: Path, analyser: Analyser[Analysis], progress: Progress) -> Analysis:
+    return analyse_all([Found(path, named=True)], analyser, progress).results[path]
+
+
 def _report(outcome: Analysed[Analysis]) -> None:
     reasons = sorted(outcome.skipped.values())
     if reasons and not outcome.results:

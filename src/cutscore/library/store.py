@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cutscore.errors import CutscoreError, MediaError
 from cutscore.folders import cache_folder
+from cutscore.outputs import make_folder
 
 FORMAT_VERSION = 1
 
@@ -58,10 +59,7 @@ class Store:
 def opened_store() -> Iterator[Store]:
     """The user's library. Each write is its own transaction, so runs can share it and a kill loses nothing."""
     file = cache_folder() / "library.sqlite"
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise CutscoreError(f"{file.parent}: cannot hold the library: {error.strerror}") from error
+    make_folder(file.parent)
     try:
         with closing(sqlite3.connect(file, timeout=_WAIT_SECONDS, isolation_level=None)) as connection:
             (version,) = connection.execute("PRAGMA user_version").fetchone()

@@ -19,11 +19,15 @@ class Kind:
 
 FOOTAGE = Kind(
     "video",
-    frozenset(".mp4 .m4v .mov .mkv .webm .avi .mts .m2ts .ts .mpg .mpeg .mod .vob .3gp .3g2 .wmv .flv .mxf .dv .ogv".split()),
+    frozenset(
+        [".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mts", ".m2ts", ".ts", ".mpg", ".mpeg", ".mod", ".vob", ".3gp", ".3g2", ".wmv", ".flv", ".mxf", ".dv", ".ogv"]
+    ),
 )
 SONGS = Kind(
     "audio",
-    frozenset(".mp3 .m4a .aac .flac .wav .ogg .oga .opus .aif .aiff .aifc .wma .caf .wv .ape .mka .mp2 .ac3 .weba".split()),
+    frozenset(
+        [".mp3", ".m4a", ".aac", ".flac", ".wav", ".ogg", ".oga", ".opus", ".aif", ".aiff", ".aifc", ".wma", ".caf", ".wv", ".ape", ".mka", ".mp2", ".ac3", ".weba"]
+    ),
 )
 
 

@@ -5,10 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from fractions import Fraction
+from pathlib import Path
 
-from cutscore.media.container import OWN_OUTPUT_TAG, tags
+from cutscore.errors import MediaError
+from cutscore.media.container import OWN_OUTPUT_TAG, opened, tags
 from cutscore.media.pictures import Size
-from cutscore.media.video import Video
+from cutscore.media.video import Video, opened_video, picture_streams
 
 # An iPhone rewrites `creation_time` when it exports a clip, and keeps the moment of shooting in its own tag.
 _DATE_TAGS = ("com.apple.quicktime.creationdate", "creation_time", "date")
@@ -27,8 +29,22 @@ class ClipFacts:
 
 
 def clip_facts(video: Video, duration: Fraction, size: Size) -> ClipFacts:
-    found = tags(video.container, video.stream)
-    return ClipFacts(duration, size, video.rate, _shot_at(found), found.get("comment") == OWN_OUTPUT_TAG)
+    return ClipFacts(duration, size, video.rate, _shot_at(tags(video.container, video.stream)), _is_ours(video))
+
+
+def has_moving_picture(path: Path) -> bool:
+    with opened(path) as container:
+        return bool(picture_streams(container))
+
+
+def is_own_output(path: Path) -> bool:
+    with suppress(MediaError), opened_video(path) as video:
+        return _is_ours(video)
+    return False
+
+
+def _is_ours(video: Video) -> bool:
+    return tags(video.container, video.stream).get("comment") == OWN_OUTPUT_TAG
 
 
 def _shot_at(found: dict[str, str]) -> datetime | None:

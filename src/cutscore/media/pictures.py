@@ -66,6 +66,13 @@ def pixels_of(frame: av.VideoFrame) -> Pixels:
     return np.array(frame.to_ndarray(), np.uint8, order="C")
 
 
+def frames_of_pixels(pictures: Iterable[Pixels], rate: Fraction) -> Iterator[av.VideoFrame]:
+    for index, picture in enumerate(pictures):
+        frame = av.VideoFrame.from_ndarray(picture, "rgb24")
+        frame.pts, frame.time_base = index, 1 / rate
+        yield frame
+
+
 def thumbnails(frames: Iterable[av.VideoFrame], pixel_shape: Fraction, *, area: int) -> Iterator[av.VideoFrame]:
     """Each frame as RGB in its own shape, with about `area` pixels."""
 
@@ -125,7 +132,9 @@ def _upright(look: Look, size: Size, pixel_format: str, *, scaler: str = "bicubi
         ]
     steps.append(("format", {"pix_fmts": pixel_format}))
     turns: list[Step] = [("transpose", {"dir": "cclock_flip"}), ("hflip", {}), ("vflip", {})]
-    return steps + [turn for turn, due in zip(turns, [look.transposed, look.mirrored, look.flipped], strict=True) if due]
+    return steps + [
+        turn for turn, due in zip(turns, [look.transposed, look.mirrored, look.flipped], strict=True) if due
+    ]
 
 
 def _blurred_fill(canvas: Size) -> list[Step]:

@@ -13,6 +13,7 @@ from cutscore.arrays import Floats, Pixels
 from cutscore.errors import CutscoreError
 from cutscore.folders import models_folder
 from cutscore.models.runtime import WEIGHTS, Network
+from cutscore.outputs import make_folder
 
 REPOSITORY = "timm/mobilenetv3_large_100.ra_in1k"
 GRAPH = WEIGHTS / "mobilenetv3.onnx"
@@ -26,7 +27,7 @@ _loading = threading.Lock()
 def content_of(picture: Pixels) -> Floats:
     """The 1,000 ImageNet logits of an RGB picture shaped (height, width, 3)."""
     planes = ((picture - _IMAGENET_MEAN) / _IMAGENET_SPREAD).transpose(2, 0, 1)
-    return load_backbone()(np.ascontiguousarray(planes[None]))[0]
+    return load_backbone()(planes[None])[0]
 
 
 def load_backbone() -> Network:
@@ -57,7 +58,7 @@ def _intact(file: Path) -> bool:
 def _download(file: Path) -> None:
     import huggingface_hub  # Slow to import, and needed once.
 
-    file.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(file.parent)
     file.unlink(missing_ok=True)
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # Or each retry prints a line of its own.
     try:

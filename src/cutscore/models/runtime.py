@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
+import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
+
+from cutscore.arrays import Floats
 
 WEIGHTS = Path(__file__).parent / "weights"
 
@@ -13,7 +14,7 @@ WEIGHTS = Path(__file__).parent / "weights"
 class Network:
     """An ONNX graph with one output, run on one thread: callers spread whole files or songs over the cores."""
 
-    def __init__(self, graph: Path | bytes, weights: Mapping[str, NDArray[Any]] | None = None) -> None:
+    def __init__(self, graph: Path | bytes, weights: Mapping[str, Floats] | None = None) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -24,5 +25,6 @@ class Network:
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         self._inputs = [node.name for node in self._session.get_inputs()]
 
-    def __call__(self, *inputs: NDArray[Any]) -> NDArray[Any]:
-        return self._session.run(None, dict(zip(self._inputs, inputs, strict=True)))[0]
+    def __call__(self, *inputs: Floats) -> Floats:
+        arrays = (np.ascontiguousarray(array, np.float32) for array in inputs)
+        return self._session.run(None, dict(zip(self._inputs, arrays, strict=True)))[0]

@@ -1,0 +1,3 @@
+from cutscore.cli import main
+
+main()

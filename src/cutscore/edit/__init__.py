@@ -1,0 +1,1 @@
+"""Chooses shots and cut times. Arrays in, shots out, no I/O."""

@@ -1,0 +1,52 @@
+"""From chosen moments to shots that fill the length exactly, stay inside their clips and make no jump cut."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A stretch of a clip, in frames of the result."""
+
+    clip: int
+    start: int
+    frames: int
+
+    @property
+    def end(self) -> int:
+        return self.start + self.frames
+
+
+def lay_out(
+    moments: Sequence[tuple[int, int]], clip_frames: Sequence[int], total: int, *, least_jump: int
+) -> list[Cut]:
+    """Give each moment, a clip and a frame in it, an equal slot of `total` frames, as nearly as the clips allow.
+
+    The moments are in story order, and their clips must hold `total` frames between them. Where a cut would skip
+    fewer than `least_jump` frames of one clip, the shot runs on instead.
+    """
+    by_clip = [(clip, [start for _, start in run]) for clip, run in groupby(moments, lambda moment: moment[0])]
+    room_later = sum(clip_frames[clip] for clip, _ in by_clip)
+    cuts: list[Cut] = []
+    position = slots = 0
+    for clip, starts in by_clip:
+        slots += len(starts)
+        room_later -= clip_frames[clip]
+        on_grid = total * slots // len(moments)
+        frames = min(max(on_grid, total - room_later) - position, clip_frames[clip])
+        cuts += _within_clip(clip, starts, frames, clip_frames[clip], least_jump)
+        position += frames
+    return cuts
+
+
+def _within_clip(clip: int, starts: list[int], frames: int, available: int, least_jump: int) -> list[Cut]:
+    edges = [frames * slot // len(starts) for slot in range(len(starts) + 1)]
+    cuts: list[Cut] = []
+    for wanted, (before, after) in zip(starts, pairwise(edges), strict=True):
+        start = min(wanted, available - (frames - before))  # Leaves room for the shots to come.
+        if cuts and start - cuts[-1].end < least_jump:
+            cuts[-1] = replace(cuts[-1], frames=cuts[-1].frames + after - before)
+        elif after > before:
+            cuts.append(Cut(clip, start, after - before))
+    return cuts

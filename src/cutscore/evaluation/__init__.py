@@ -1,0 +1,1 @@
+"""Measures the shipped networks and the jobs that use them."""

@@ -1,0 +1,29 @@
+"""A measured figure with its uncertainty."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from pydantic import BaseModel
+
+from cutscore.arrays import Floats
+
+_RESAMPLES = 2000
+
+
+class Figure(BaseModel, frozen=True):
+    name: str
+    value: float
+    interval: tuple[float, float] | None = None
+    """95%, by resampling whole groups."""
+    count: int
+
+
+def with_interval(
+    name: str, values: Floats, groups: Sequence[str], statistic: Callable[[Floats], float] = np.mean
+) -> Figure:
+    """`statistic` of `values`, which have a row for each item. Items of one group are not independent."""
+    members = [np.flatnonzero(np.array(groups) == group) for group in sorted(set(groups))]
+    draws = np.random.default_rng(0).integers(len(members), size=(_RESAMPLES, len(members)))
+    resampled = [statistic(values[np.concatenate([members[group] for group in draw])]) for draw in draws]
+    low, high = np.nanpercentile(resampled, [2.5, 97.5]).round(4)
+    return Figure(name=name, value=round(float(statistic(values)), 4), interval=(low, high), count=len(values))

@@ -1,0 +1,1 @@
+"""The public calls, one a module. Each checks its options, then joins the packages below."""

@@ -1,0 +1,125 @@
+"""What cutscore hears in a song or sees in a clip."""
+
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from cutscore.analysis.clip import MEASURES
+from cutscore.analysis.segments import SEGMENT_SECONDS
+from cutscore.analysis.sound import SOUND_FEATURES
+from cutscore.arrays import Floats
+from cutscore.errors import CutscoreError
+from cutscore.jobs.inputs import PathLike, as_path
+from cutscore.library.analysers import CLIP_ANALYSER, DYNAMICS_ANALYSER, SONG_ANALYSER
+from cutscore.library.indexing import analyse_one
+from cutscore.match.matcher import load_matcher
+from cutscore.match.mood import footage_feeling, song_feeling
+from cutscore.media.facts import has_moving_picture
+from cutscore.outputs import check_suffix, check_writable, written_whole
+from cutscore.progress import Progress, quiet
+from cutscore.rendering.chart import Lane, draw_chart
+
+
+class SongReport(BaseModel, frozen=True):
+    """Times are seconds; valence and arousal run from −1 to 1."""
+
+    kind: Literal["song"] = "song"
+    path: Path
+    title: str | None
+    artist: str | None
+    duration: float
+    tempo: float | None
+    valence: float
+    arousal: float
+    beats: list[float]
+    downbeats: list[float]
+    sections: list[float]
+    """When each section starts."""
+    levels: list[float]
+    """For each 2 s, in dB against the song's fuller moments."""
+
+
+class ClipReport(BaseModel, frozen=True):
+    """Times are seconds; valence and arousal run from −1 to 1; the size is as shown, upright."""
+
+    kind: Literal["clip"] = "clip"
+    path: Path
+    duration: float
+    width: int
+    height: int
+    rate: float
+    valence: float
+    arousal: float
+    cuts: list[float]
+    motion: list[float]
+    """For each 2 s, in picture sizes a second."""
+    lightness: list[float]
+    """For each 2 s, from 0 to 1."""
+
+
+def analyze(
+    file: PathLike, *, plot: PathLike | None = None, overwrite: bool = False, progress: Progress = quiet
+) -> SongReport | ClipReport:
+    """Analyse one song or clip, and draw the result to the PNG file `plot` if that is given."""
+    path, picture = as_path(file).absolute(), None if plot is None else as_path(plot)
+    if picture:
+        check_suffix(picture, [".png"])
+        check_writable(picture, inputs=[path], overwrite=overwrite)
+    if not path.is_file():
+        raise CutscoreError(f"{path}: {'not a file; name one song or clip' if path.exists() else 'no such file'}")
+    report = _clip_report(path, progress) if has_moving_picture(path) else _song_report(path, progress)
+    if picture:
+        title = f"{path.name}: valence {report.valence:+.2f}, arousal {report.arousal:+.2f}"
+        with written_whole(picture) as draft:
+            draw_chart(title, report.duration, _lanes(report)).save(draft, "PNG")
+    return report
+
+
+def _song_report(path: Path, progress: Progress) -> SongReport:
+    song = analyse_one(path, SONG_ANALYSER, progress)
+    return SongReport(
+        path=path,
+        title=song.facts.title,
+        artist=song.facts.artist,
+        duration=round(song.facts.duration, 3),
+        tempo=song.tempo and round(song.tempo, 1),
+        beats=_listed(song.beats),
+        downbeats=_listed(song.downbeats),
+        sections=_listed(song.sections),
+        levels=_listed(song.features[:, SOUND_FEATURES.index("level")]),
+        **song_feeling(load_matcher(), song.features)._asdict(),
+    )
+
+
+def _clip_report(path: Path, progress: Progress) -> ClipReport:
+    clip = analyse_one(path, CLIP_ANALYSER, progress)
+    return ClipReport(
+        path=path,
+        duration=round(float(clip.facts.duration), 3),
+        width=clip.facts.size[0],
+        height=clip.facts.size[1],
+        rate=round(float(clip.facts.rate), 3),
+        cuts=_listed(analyse_one(path, DYNAMICS_ANALYSER, progress).cuts),
+        motion=_listed(clip.measures[:, MEASURES.index("speed")]),
+        lightness=_listed(clip.measures[:, MEASURES.index("lightness")]),
+        **footage_feeling(load_matcher(), [clip])._asdict(),
+    )
+
+
+def _lanes(report: SongReport | ClipReport) -> list[Lane]:
+    if isinstance(report, SongReport):
+        return [
+            Lane("Level (dB) and sections", report.levels, SEGMENT_SECONDS, marks=report.sections),
+            Lane("Downbeats", marks=report.downbeats),
+            Lane(f"Beats ({report.tempo:.0f} BPM)" if report.tempo else "Beats", marks=report.beats),
+        ]
+    return [
+        Lane("Motion (picture sizes a second) and cuts", report.motion, SEGMENT_SECONDS, marks=report.cuts),
+        Lane("Lightness", report.lightness, SEGMENT_SECONDS),
+    ]
+
+
+def _listed(values: Floats) -> list[float]:
+    return np.round(values.astype(float), 3).tolist()

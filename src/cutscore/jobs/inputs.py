@@ -1,0 +1,76 @@
+"""What the jobs share: from the paths and options that a caller gives to analysed footage and songs."""
+
+import math
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from cutscore.analysis.song import SongAnalysis
+from cutscore.analysis.story import Story, story_of
+from cutscore.errors import CutscoreError, UsageError
+from cutscore.library.analysers import CLIP_ANALYSER
+from cutscore.library.indexing import analyse_all
+from cutscore.limits import MOST_OUTPUT_HOURS
+from cutscore.media.discovery import Found
+from cutscore.progress import Progress, log
+
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
+
+SHORTEST_SECONDS = 1
+_SHORTEST_FULL_SONG = 30
+
+
+def as_path(path: PathLike) -> Path:
+    if not os.fspath(path):
+        raise UsageError("a path is empty")  # `Path` would take it for the working folder.
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - `Path.expanduser` fails on a file named "~draft.mp4".
+
+
+def as_paths(paths: Paths, what: str) -> list[Path]:
+    listed = [as_path(paths)] if isinstance(paths, str | os.PathLike) else [as_path(path) for path in paths]
+    if not listed:
+        raise UsageError(f"no {what} was given")
+    return listed
+
+
+def check_length(length: float | None) -> None:
+    if length is not None and not (math.isfinite(length) and SHORTEST_SECONDS <= length <= MOST_OUTPUT_HOURS * 3600):
+        raise UsageError(
+            f"--length must be from {SHORTEST_SECONDS} to {MOST_OUTPUT_HOURS * 3600} seconds, not {length}"
+        )
+
+
+def check_seed(seed: int | None) -> None:
+    if seed is not None and seed < 0:
+        raise UsageError(f"--seed must be 0 or more, not {seed}")
+
+
+def read_story(files: Sequence[Found], progress: Progress) -> Story:
+    """The usable clips: not accidental presses, nor our own earlier results that lie in the footage's folder."""
+    analysed = analyse_all(files, CLIP_ANALYSER, progress).results
+    named = {file.path for file in files if file.named}
+    clips, faults = {}, []
+    for path, clip in analysed.items():
+        if clip.facts.own_output and path not in named:
+            faults.append(f"{path}: was made by cutscore; name the file itself to use it as footage")
+        elif clip.facts.duration < SHORTEST_SECONDS:
+            faults.append(f"{path}: lasts only {float(clip.facts.duration):.2g} s")
+        else:
+            clips[path] = clip
+    if not clips:
+        raise CutscoreError(f"too little footage: {faults[0]}")
+    for fault in faults:
+        log.warning("Skipped %s", fault)
+    return story_of(clips)
+
+
+def long_enough(songs: dict[Path, SongAnalysis], story: Story, length: float | None) -> dict[Path, SongAnalysis]:
+    """The songs that can fill `length`. With no length, jingles and ringtones count only if there is nothing else."""
+    longest = max(songs, key=lambda path: songs[path].facts.duration)
+    most = songs[longest].facts.duration
+    if length is None:
+        needed = min(_SHORTEST_FULL_SONG, float(story.duration), most)
+    elif (needed := length - float(1 / story.rate)) > most:
+        raise CutscoreError(f"--length {length:g} needs a song that long; the longest, {longest}, lasts {most:.2f} s")
+    return {path: song for path, song in songs.items() if song.facts.duration >= needed}

@@ -1,0 +1,1 @@
+"""Pseudo songs, how well they match real ones, and the ranking that follows."""

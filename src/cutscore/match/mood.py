@@ -1,0 +1,32 @@
+"""Valence and arousal, from −1 to 1, of songs and of footage."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cutscore.analysis.clip import ClipAnalysis
+from cutscore.arrays import Floats
+from cutscore.match.matcher import Matcher
+
+# Means over the training data, and about one and a half standard deviations.
+_PSEUDO_CENTRE, _PSEUDO_RANGE = np.array([0.38, -0.44]), np.array([0.6, 0.8])
+_IMAGE_VALENCE_CENTRE, _IMAGE_VALENCE_RANGE = 0.14, 0.25
+
+
+class Feeling(NamedTuple):
+    valence: float
+    arousal: float
+
+
+def song_feeling(matcher: Matcher, sound: Floats) -> Feeling:
+    """From the sound features of a song, or of a stretch of it."""
+    return Feeling(*np.tanh(matcher.music_mood(sound).mean(axis=0)).astype(float).round(3).tolist())
+
+
+def footage_feeling(matcher: Matcher, clips: list[ClipAnalysis], weights: Floats | None = None) -> Feeling:
+    """The mood of the music that the pictures call for, with valence also read from what they show."""
+    pseudo = np.concatenate([matcher.music_mood(matcher.pseudo_song(clip.features)) for clip in clips])
+    shown = np.concatenate([matcher.image_mood(clip.content)[:, 0] for clip in clips])
+    valence, arousal = (np.average(pseudo, axis=0, weights=weights) - _PSEUDO_CENTRE) / _PSEUDO_RANGE
+    shown_valence = (np.average(shown, weights=weights) - _IMAGE_VALENCE_CENTRE) / _IMAGE_VALENCE_RANGE
+    return Feeling(*np.tanh([(valence + shown_valence) / 2, arousal]).astype(float).round(3).tolist())

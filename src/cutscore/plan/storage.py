@@ -1,0 +1,115 @@
+"""Plans as JSON files that people read, edit and move."""
+
+import json
+import os
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from cutscore.errors import PlanError
+from cutscore.limits import MOST_PLAN_BYTES
+from cutscore.plan.model import FORMAT_VERSION, Plan
+from cutscore.plan.times import read_exact
+
+_LINE_WIDTH = 200
+_ITEM_NAMES = {"shots": "shot", "excerpts": "excerpt"}
+
+
+def plan_path_for(output: Path) -> Path:
+    return output.with_suffix(".cutscore.json")
+
+
+def plan_bytes(plan: Plan, folder: Path) -> bytes:
+    """The JSON to store in `folder`. Paths are relative to it, so that the plan and its media can move together."""
+    folder = folder.resolve()
+
+    def relative(source: Path) -> Path:
+        source = source.parent.resolve() / source.name
+        return Path(os.path.relpath(source, folder)) if source.drive == folder.drive else source
+
+    document = plan.with_sources(cache(relative)).model_dump() | {"saved_in": folder.as_posix()}
+    # A file name that is not Unicode comes out as JSON escapes, and reads back as it was.
+    return (_laid_out(document, "") + "\n").encode(errors="backslashreplace")
+
+
+def load_plan(path: Path) -> Plan:
+    """Read a plan, with its paths made absolute."""
+    document = _read_object(path)
+    if isinstance(version := document.get("version"), int) and version > FORMAT_VERSION:
+        raise PlanError(f"{path}: is a plan of version {version}, from a newer cutscore; upgrade to open it")
+    here = path.resolve().parent
+    saved_in = here / str(document.pop("saved_in", ""))
+    _fill_in_starts(document)
+    try:
+        plan = Plan.model_validate(document)
+    except ValidationError as error:
+        raise PlanError(f"{path}: " + "; ".join(map(_explain, error.errors()[:3]))) from error
+
+    def locate(source: Path) -> Path:
+        places = [Path(os.path.normpath(folder / os.path.expanduser(source))) for folder in (here, saved_in)]  # noqa: PTH111
+        return next(filter(os.path.exists, places), places[0])
+
+    return plan.with_sources(cache(locate))
+
+
+def _laid_out(value: Any, indent: str) -> str:
+    """JSON with a line for each shot, where `json.dumps` would give it six or none."""
+    flat = json.dumps(value, ensure_ascii=False)
+    items = value.values() if isinstance(value, dict) else value
+    if not isinstance(value, dict | list | tuple) or not any(isinstance(item, dict | list | tuple) for item in items):
+        return flat
+    if indent and len(flat) < _LINE_WIDTH / 2:
+        return flat
+    keys = [f"{json.dumps(key)}: " for key in value] if isinstance(value, dict) else [""] * len(value)
+    lines = (f"{indent}  {key}{_laid_out(item, indent + '  ')}" for key, item in zip(keys, items, strict=True))
+    return flat[0] + "\n" + ",\n".join(lines) + f"\n{indent}{flat[-1]}"
+
+
+def _read_object(path: Path) -> dict[str, Any]:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
+        for name, value in pairs:
+            if fields.setdefault(name, value) != value:
+                raise PlanError(f"{path}: `{name}` is given twice in one place, with different values")
+        return fields
+
+    try:
+        with path.open("rb") as file:
+            text = file.read(MOST_PLAN_BYTES + 1)
+        if len(text) > MOST_PLAN_BYTES:
+            raise PlanError(f"{path}: is past the limit of {MOST_PLAN_BYTES // 2**20} MB for a plan")
+        document = json.loads(text, object_pairs_hook=without_repeats)
+    except OSError as error:
+        raise PlanError(f"{path}: cannot be read: {error.strerror}") from error
+    except json.JSONDecodeError as error:
+        raise PlanError(f"{path}: not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}") from error
+    except (ValueError, RecursionError) as error:
+        raise PlanError(f"{path}: not a plan, which is JSON text in UTF-8") from error
+    if not isinstance(document, dict):
+        raise PlanError(f"{path}: not a plan, which is one JSON object")
+    return document
+
+
+def _fill_in_starts(document: dict[str, Any]) -> None:
+    """A shot with no `start` follows the one before, so that shots can be dropped, moved and trimmed by hand."""
+    end = Fraction(0)
+    with suppress(KeyError, TypeError, ValueError, AttributeError):  # Validation says what is wrong, and where.
+        for shot in document["shots"]:
+            end = read_exact(shot.setdefault("start", end)) + read_exact(shot["duration"])
+
+
+def _explain(error: ErrorDetails) -> str:
+    place: list[str] = []
+    for part in error["loc"]:
+        if isinstance(part, int) and place:
+            place[-1] = f"{_ITEM_NAMES.get(place[-1], place[-1])} {part + 1}"
+        else:
+            place.append(str(part))
+    known = {"missing": "is missing", "extra_forbidden": "is not a field that plans have"}
+    fault = known.get(error["type"]) or error["msg"].removeprefix("Value error, ").replace("Input should", "must")
+    return f"{', '.join(place)}: {fault}" if place else fault

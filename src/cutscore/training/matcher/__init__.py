@@ -1,0 +1,1 @@
+"""Training the pseudo-song matcher of Lin et al. 2017."""

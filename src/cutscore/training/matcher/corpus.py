@@ -1,0 +1,127 @@
+"""The matcher's training data, read through the same analysis that users run."""
+
+import csv
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from PIL import Image
+
+from cutscore.analysis.clip import analyse_clip
+from cutscore.analysis.picture import PICTURE_AREA
+from cutscore.analysis.song import analyse_song
+from cutscore.arrays import Floats
+from cutscore.errors import CutscoreError
+from cutscore.library.indexing import local_workers
+from cutscore.models.backbone import content_of, load_backbone
+from cutscore.progress import Progress
+
+HAPPY, TENSE, CALM = range(3)
+"""The paper's emotion classes: the quadrants of valence and arousal, with the two calm ones merged."""
+
+_EMOTIONS = {"excited": HAPPY, "fear": TENSE, "tension": TENSE, "sad": CALM, "relaxation": CALM, "neutral": CALM}
+_QUADRANTS = {"Q1": (1, 1), "Q2": (-1, 1), "Q3": (-1, -1), "Q4": (1, -1)}
+_VIEW_OFFSETS = (0, 0.5, 1, -0.5)
+
+Item = TypeVar("Item")
+Row = dict[str, str]
+
+
+@dataclass(frozen=True)
+class MusicVideo:
+    group: str
+    split: str
+    emotion: int
+    views: Floats
+    """(views, segments, 1024): picture features. View 0 is the one that users get; the rest glimpse other moments."""
+    sound: Floats
+    """(segments, 46)"""
+
+
+@dataclass(frozen=True)
+class Rated:
+    """A song excerpt or a photograph, with the mood that people gave it."""
+
+    group: str
+    split: str
+    mood: tuple[float, float]
+    """Valence and arousal, from −1 to 1."""
+    features: Floats
+    """(segments, 46) for a song; (1000,) for a photograph."""
+
+
+@dataclass(frozen=True)
+class Corpus:
+    videos: Sequence[MusicVideo]
+    songs: Sequence[Rated]
+    images: Sequence[Rated]
+    footage: Sequence[Floats]
+    """Picture features of unedited clips, which need no labels."""
+
+
+def read_corpus(folder: Path, progress: Progress) -> Corpus:
+    """Read `music_videos`, `music_moods`, `image_moods` and, if it is there, `footage`, by each one's `index.csv`."""
+    videos = _index(folder / "music_videos", emotion=_EMOTIONS)
+    songs = _index(folder / "music_moods", quadrant=_QUADRANTS)
+    images = _index(folder / "image_moods", valence=None, arousal=None)
+    footage = _index(folder / "footage") if (folder / "footage").exists() else []
+    load_backbone()
+    return Corpus(
+        _read_each(videos, _read_video, "Watching music videos", progress),
+        _read_each(songs, _read_song, "Listening to songs", progress),
+        _read_each(images, _read_image, "Looking at photographs", progress),
+        _read_each([row for row in footage if row["split"] == "train"], _read_clip, "Watching footage", progress),
+    )
+
+
+def _index(folder: Path, **columns: dict[str, int] | dict[str, tuple[int, int]] | None) -> list[Row]:
+    """The index's rows, with `file` made whole. Each of `columns` must hold one of its keys, or else a number."""
+    index = folder / "index.csv"
+    if not index.is_file():
+        raise CutscoreError(f"{index}: no such file; docs/matcher.md describes the data folder")
+    with index.open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    for line, row in enumerate(rows, 2):
+        for column in ("file", "group", "split", *columns):
+            if not row.get(column):
+                raise CutscoreError(f"{index}, line {line}: no value for `{column}`")
+        for column, allowed in columns.items():
+            if not (row[column] in allowed if allowed else row[column].replace(".", "", 1).isdigit()):
+                wanted = f"one of {', '.join(allowed)}" if allowed else "a number"
+                raise CutscoreError(f"{index}, line {line}: `{column}` is {row[column]!r}, and must be {wanted}")
+    return [row | {"file": str(folder / row["file"])} for row in rows]
+
+
+def _read_each(rows: list[Row], read: Callable[[Row], Item], stage: str, progress: Progress) -> list[Item]:
+    items = []
+    with local_workers() as workers:
+        for item in workers.map(read, rows):
+            items.append(item)
+            progress(stage, len(items), len(rows))
+    return items
+
+
+def _read_video(row: Row) -> MusicVideo:
+    path = Path(row["file"])
+    views = np.stack([analyse_clip(path, offset=offset).features for offset in _VIEW_OFFSETS])
+    sound = analyse_song(path).features
+    segments = min(views.shape[1], len(sound))
+    return MusicVideo(row["group"], row["split"], _EMOTIONS[row["emotion"]], views[:, :segments], sound[:segments])
+
+
+def _read_clip(row: Row) -> Floats:
+    return analyse_clip(Path(row["file"])).features
+
+
+def _read_song(row: Row) -> Rated:
+    return Rated(row["group"], row["split"], _QUADRANTS[row["quadrant"]], analyse_song(Path(row["file"])).features)
+
+
+def _read_image(row: Row) -> Rated:
+    with Image.open(row["file"]) as image:
+        zoom = np.sqrt(PICTURE_AREA / (image.width * image.height))
+        picture = np.asarray(image.convert("RGB").resize((round(image.width * zoom), round(image.height * zoom))))
+    valence, arousal = ((float(row[scale]) - 4) / 3 for scale in ("valence", "arousal"))  # Rated from 1 to 7.
+    return Rated(row["group"], row["split"], (valence, arousal), content_of(picture))

@@ -1,0 +1,28 @@
+"""From a data folder to a matcher's folder."""
+
+from dataclasses import fields
+from pathlib import Path
+
+from cutscore.match.matcher import Matcher
+from cutscore.outputs import check_writable, make_folder, written_whole
+from cutscore.progress import Progress
+from cutscore.training.matcher.corpus import read_corpus
+from cutscore.training.matcher.export import graphs_of
+from cutscore.training.matcher.fit import Recipe, fit_matcher
+
+
+def train_matcher(data: Path, output: Path, *, seed: int, overwrite: bool, progress: Progress) -> list[Path]:
+    """Train on every split. The figures come from cross-validating the same recipe, which needs none held back."""
+    files = {field.name: output / f"{field.name}.onnx" for field in fields(Matcher)}
+    if output.exists():
+        for file in files.values():
+            check_writable(file, inputs=[], overwrite=overwrite)
+    corpus = read_corpus(data, progress)
+    progress("Training", 0, 1)
+    graphs = graphs_of(fit_matcher(corpus, seed=seed, recipe=Recipe()))
+    make_folder(output)
+    for name, file in files.items():
+        with written_whole(file) as draft:
+            draft.write_bytes(graphs[name])
+    progress("Training", 1, 1)
+    return list(files.values())
