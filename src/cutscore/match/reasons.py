@@ -14,6 +14,13 @@ from cutscore.match.ranking import Pairing, Ranker
 
 _ENERGIES = ("calm", "easy-going", "energetic")
 _FOOTAGE_ENERGY_STEPS, _SONG_ENERGY_STEPS = (-0.2, 0.25), (-0.8, -0.35)  # Most songs are calmer than 0.
+_VERDICTS = {
+    -2: "much too calm",
+    -1: "close, and a little calmer",
+    0: "the right energy",
+    1: "close, and a little livelier",
+    2: "much too lively",
+}
 _CLEAR_PULSE = 0.25
 
 
@@ -25,7 +32,7 @@ def reason_for(ranker: Ranker, pairing: Pairing) -> str:
     tempo = pairing.song.tempo
     has_pulse = tempo and music[:, SOUND_FEATURES.index("pulse")].mean() > _CLEAR_PULSE
     beat = f"with a clear beat at {tempo:.0f} BPM" if has_pulse else "with no strong beat"
-    verdict = _word(offered - wanted, (0, 1), ("calmer than that", "the right energy", "livelier than that"))
+    verdict = _VERDICTS[offered - wanted]
     return (
         f"The footage {_look_of(ranker.story)}, and calls for {_ENERGIES[wanted]} music. "
         f"This song is {_ENERGIES[offered]} and {tone}, {beat}: {verdict}."

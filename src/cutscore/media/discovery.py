@@ -13,22 +13,18 @@ from cutscore.progress import log
 
 @dataclass(frozen=True)
 class Kind:
+    """What to take from a folder. A file that the user names is tried whatever its suffix."""
+
     noun: str
-    suffixes: frozenset[str]
+    suffix: str
+    """A regular expression."""
+
+    def takes(self, file: Path) -> bool:
+        return bool(re.fullmatch(self.suffix, file.suffix[1:].lower()))
 
 
-FOOTAGE = Kind(
-    "video",
-    frozenset(
-        [".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mts", ".m2ts", ".ts", ".mpg", ".mpeg", ".mod", ".vob", ".3gp", ".3g2", ".wmv", ".flv", ".mxf", ".dv", ".ogv"]
-    ),
-)
-SONGS = Kind(
-    "audio",
-    frozenset(
-        [".mp3", ".m4a", ".aac", ".flac", ".wav", ".ogg", ".oga", ".opus", ".aif", ".aiff", ".aifc", ".wma", ".caf", ".wv", ".ape", ".mka", ".mp2", ".ac3", ".weba"]
-    ),
-)
+FOOTAGE = Kind("video", "mp4|m4v|mov|mkv|webm|avi|mts|m2ts|ts|mpg|mpeg|mod|vob|3gp|3g2|wmv|flv|mxf|dv|ogv")
+SONGS = Kind("audio", "mp3|m4a|aac|flac|wav|ogg|oga|opus|aif|aiff|aifc|wma|caf|wv|ape|mka|mp2|ac3|weba")
 
 
 @dataclass(frozen=True)
@@ -67,7 +63,7 @@ def _walk(top: Path, kind: Kind) -> Iterator[Path]:
         visited.add(folder.resolve())
         folders[:] = _visible(folders)
         for file in (folder / name for name in _visible(files)):
-            if file.suffix.lower() in kind.suffixes:
+            if kind.takes(file):
                 if file.is_file():
                     yield file
                 else:

@@ -112,7 +112,7 @@ def deinterlaced(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
         return link(graph, source, [("bwdif", {"mode": "send_field"})])
 
     for (interlaced, *_), run in groupby(frames, lambda frame: (frame.interlaced_frame, frame.width, frame.height)):
-        yield from filtered(run, build) if interlaced else run
+        yield from filtered(run, build) if interlaced else run  # noqa: B031 - one branch runs.
 
 
 def _upright(look: Look, size: Size, pixel_format: str, *, scaler: str = "bicubic") -> list[Step]:

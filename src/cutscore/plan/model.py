@@ -58,8 +58,12 @@ class Stretch(Part):
         return self.start + self.duration
 
 
-class Shot(Stretch):
+class FromFile(Part):
     source: Source
+
+
+class Shot(Stretch, FromFile):
+    pass
 
 
 class Excerpt(Stretch):

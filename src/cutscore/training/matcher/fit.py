@@ -35,7 +35,7 @@ class Recipe:
     metric_members: int = 2
     batch: int = 128
     pdsm_decay: float = 10
-    """Strong, so that the perceptron only corrects the plain agreement of the two songs."""
+    """Strong, so that the perceptron only corrects the metric's learnt distance."""
 
 
 @dataclass(frozen=True)

@@ -69,12 +69,17 @@ class PairMetric(nn.Module):
         self.members = Perceptrons(members, [3 * len(first.bias), 230, 120, last_width, 1])
         self.members.weights[-1].data.zero_()
         self.agreement = nn.Parameter(torch.tensor(0.3))
+        self.extremity = nn.Parameter(torch.tensor(0.05))
+        self.offset = nn.Parameter(torch.tensor(0.5))
 
     def scores(self, first: Tensor, second: Tensor) -> Tensor:
-        """Each member's score for rows that are already encoded."""
-        # Given the products and their sum, a small training set need not teach the network to multiply.
-        outputs = self.members(torch.cat([first, second, first * second], dim=-1))[..., 0]
-        outputs = outputs + self.agreement * (first * second).sum(dim=-1)
+        """Each member's score for rows that are already encoded.
+
+        The perceptron corrects a learnt distance, so that a small training set need not teach it to multiply.
+        """
+        products, squares = first * second, first.square() + second.square()
+        closeness = self.offset + self.agreement * products.sum(dim=-1) - self.extremity * squares.sum(dim=-1)
+        outputs = closeness + self.members(torch.cat([first, second, products], dim=-1))[..., 0]
         return LOWEST_SCORE + (HIGHEST_SCORE - LOWEST_SCORE) * outputs.sigmoid()
 
     def forward(self, first: Tensor, second: Tensor) -> Tensor:
