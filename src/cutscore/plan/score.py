@@ -1,0 +1,123 @@
+"""A score: the composed music of a plan, as a value that a person can read and edit.
+
+Musical time is counted in beats from the start, four to a bar. Only the tempo map ties it to seconds.
+"""
+
+from itertools import pairwise
+from typing import Annotated, Literal, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from cutscore.arrays import Floats
+from cutscore.limits import MOST_OUTPUT_HOURS
+from cutscore.plan.times import Exact
+
+BEATS_PER_BAR = 4
+MOST_PARTS = 15  # MIDI has sixteen channels, and one is kept for drums
+_MOST_ITEMS = 1_000_000
+
+Mood = Literal["happy", "tense", "sad", "calm"]
+Role = Literal["melody", "bass", "harmony", "pad", "drums"]
+Tonic = Literal["C", "Db", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"]
+
+_Beat = Annotated[float, Field(ge=0, le=1_000_000, allow_inf_nan=False)]
+_Name = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\p{Cc}]*$")]
+
+
+class Note(NamedTuple):
+    """Saved as a list of four numbers. `pitch` and `velocity` are MIDI's."""
+
+    beat: _Beat
+    beats: Annotated[float, Field(gt=0, le=1_000, allow_inf_nan=False)]
+    pitch: Annotated[int, Field(ge=0, le=127)]
+    velocity: Annotated[int, Field(ge=1, le=127)]
+
+
+class _Value(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Key(_Value):
+    """The key signature. It describes the notes: changing it does not transpose them."""
+
+    tonic: Tonic
+    mode: Literal["major", "minor"]
+
+
+class Tempo(_Value):
+    """Beats a minute, from `beat` until the next change."""
+
+    beat: _Beat
+    bpm: Annotated[float, Field(ge=10, le=500)]
+
+
+class Section(_Value):
+    """A stretch of the form, from `beat` until the next. Sections of one name share a theme."""
+
+    beat: _Beat
+    name: _Name
+
+
+class Part(_Value):
+    """One instrument. `program` is General MIDI's, counted from 0; for drums it chooses the kit.
+
+    `pan` runs from -1 (left) to 1. `level` is in decibels: parts of equal level are mixed equally loud, whatever the
+    instrument and the SoundFont.
+    """
+
+    role: Role
+    program: Annotated[int, Field(ge=0, le=127)]
+    pan: Annotated[float, Field(ge=-1, le=1)] = 0.0
+    level: Annotated[float, Field(ge=-96, le=24)] = 0.0
+    notes: Annotated[tuple[Note, ...], Field(max_length=_MOST_ITEMS)]
+
+
+class Score(_Value):
+    """Music that lasts exactly `duration` seconds. Notes that lie past the end are not played."""
+
+    kind: Literal["score"] = "score"
+    duration: Exact
+    mood: Mood
+    style: _Name
+    key: Key
+    tempo: Annotated[tuple[Tempo, ...], Field(min_length=1, max_length=_MOST_ITEMS)]
+    sections: Annotated[tuple[Section, ...], Field(max_length=_MOST_ITEMS)] = ()
+    parts: Annotated[tuple[Part, ...], Field(min_length=1, max_length=MOST_PARTS)]
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not 0 < self.duration <= MOST_OUTPUT_HOURS * 3600:
+            raise ValueError(f"the duration must be more than 0 and at most {MOST_OUTPUT_HOURS} hours")
+        if self.tempo[0].beat != 0:
+            raise ValueError("the first tempo must be at beat 0")
+        for name, marks in (("tempo changes", self.tempo), ("sections", self.sections)):
+            if any(first >= second for first, second in pairwise(mark.beat for mark in marks)):
+                raise ValueError(f"{name} must be in order of beat, with no two on one beat")
+        return self
+
+    def seconds_at(self, beats: ArrayLike) -> Floats:
+        """The time of each of `beats`."""
+        starts, times, beat_seconds = self._tempo_map()
+        change = np.maximum(np.searchsorted(starts, np.asarray(beats), side="right") - 1, 0)
+        return times[change] + (np.asarray(beats) - starts[change]) * beat_seconds[change]
+
+    def beats_at(self, seconds: ArrayLike) -> Floats:
+        """The beat, with its fraction, at each of `seconds`."""
+        starts, times, beat_seconds = self._tempo_map()
+        change = np.maximum(np.searchsorted(times, np.asarray(seconds), side="right") - 1, 0)
+        return starts[change] + (np.asarray(seconds) - times[change]) / beat_seconds[change]
+
+    def beat_times(self) -> Floats:
+        """The time of every beat before the end. Every fourth, from the first, is a downbeat."""
+        return self.seconds_at(np.arange(max(np.ceil(self.beats_at(float(self.duration)) - 0.01), 1)))
+
+    def mean_tempo(self) -> float:
+        """Beats a minute over the whole score."""
+        return 60 * float(self.beats_at(float(self.duration))) / float(self.duration)
+
+    def _tempo_map(self) -> Floats:
+        """The beat, the time and the seconds a beat of each change of tempo: (3, changes)."""
+        starts, beat_seconds = np.array([(tempo.beat, 60 / tempo.bpm) for tempo in self.tempo]).T
+        return np.array([starts, np.append(0, np.cumsum(np.diff(starts) * beat_seconds[:-1])), beat_seconds])
