@@ -1,0 +1,132 @@
+"""The form: sections that change where the video does, themes that return, and the energy and accents of each bar."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from cutscore.arrays import Floats, Ints
+from cutscore.composer.cues import Cues
+from cutscore.composer.sheet import STEPS, STEPS_PER_BEAT
+from cutscore.composer.tempo import Pulse
+from cutscore.plan.score import BEATS_PER_BAR
+
+THEME_BARS = 8
+NO_THEME = -1
+
+_LENGTH_COSTS = {8: 0.0, 4: 0.45, 6: 0.6, 10: 0.7, 7: 0.9, 9: 0.9, 5: 1.0, 3: 2.0, 2: 2.0, 1: 3.0}
+_OPENING_BARS = ((48, 4), (13, 2), (7, 1), (0, 0))  # by the least bars in the piece
+_CUT_REWARD = 0.45
+_CHANGE_REWARD = 3.0
+_MOST_RETURNS = 4
+_SALIENT = 0.9
+_CUT_ACCENT = 0.6
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Bars `start` to `end`, exclusive. Themes are numbered from 0; the opening and the last chord have NO_THEME."""
+
+    start: int
+    end: int
+    theme: int
+
+    @property
+    def name(self) -> str:
+        if self.theme == NO_THEME:
+            return "opening" if self.start == 0 else "ending"
+        lap, letter = divmod(self.theme, 26)
+        return chr(ord("A") + letter) + "'" * lap
+
+    def theme_bars(self) -> list[int]:
+        """Which of the theme's bars each bar plays. A passage of another length than the theme keeps its close."""
+        length = self.end - self.start
+        if length <= THEME_BARS // 2:
+            return list(range(length))
+        return [*(bar % (THEME_BARS - 2) for bar in range(length - 2)), THEME_BARS - 2, THEME_BARS - 1]
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    passages: tuple[Passage, ...]
+    energy: Floats  # (bars,), from 0 to 1
+    accents: Floats  # (bars, STEPS): above 0 where a note must start, and 1 for the heaviest
+
+
+def lay_out(cues: Cues, pulse: Pulse) -> Form:
+    """The form for a video at a fitted tempo. The last bar is always the final chord."""
+    lines = pulse.bar_lines()
+    motion = cues.motion_between(lines[:-1], lines[1:])
+    last = pulse.bars - 1
+    opening = next(bars for least, bars in _OPENING_BARS if pulse.bars >= least)
+    has_cut = np.isin(np.arange(len(lines)) * BEATS_PER_BAR, pulse.cut_beats)
+    edges = _section_edges(_CUT_REWARD * has_cut + _CHANGE_REWARD * cues.change_at(lines), opening, last)
+    energy = _energy(motion)
+    themes = _themes([float(energy[start:end].mean()) for start, end in pairwise(edges)])
+    passages = [
+        Passage(0, opening, NO_THEME),
+        *(Passage(start, end, theme) for (start, end), theme in zip(pairwise(edges), themes, strict=True)),
+        Passage(last, last + 1, NO_THEME),
+    ]
+    return Form(tuple(each for each in passages if each.end > each.start), energy, _accents(cues, pulse))
+
+
+def _energy(motion: Floats) -> Floats:
+    """Motion by the standard of all footage, blended with its rank in this video as far as it really varies."""
+    rank = (np.searchsorted(np.sort(motion), motion - 1e-6) + 0.5) / len(motion)
+    contrast = 0.5 * min(float(motion.std()) / 0.12, 1)
+    return (1 - contrast) * motion + contrast * rank
+
+
+def _section_edges(reward: Floats, first: int, last: int) -> list[int]:
+    """The bar lines from `first` to `last` that best trade sections of regular length against the video's changes."""
+    best = {first: (0.0, first)}
+    for end in range(first + 1, last + 1):
+        best[end] = max(
+            (best[end - length][0] + reward[end] - cost - _CUT_REWARD / 2, end - length)
+            for length, cost in _LENGTH_COSTS.items()
+            if end - length >= first
+        )
+    edges = [last]
+    while edges[0] > first:
+        edges.insert(0, best[edges[0]][1])
+    return edges
+
+
+def _themes(energies: list[float]) -> list[int]:
+    """One theme for the quieter sections and one for the livelier, each replaced once it has been heard enough.
+
+    No theme is played three times running, and the piece closes with the one that it began with.
+    """
+    middle = float(np.median(energies)) if energies else 0.0
+    current: dict[bool, int] = {}
+    themes: list[int] = []
+    for energy in energies[:-1]:
+        is_lively = energy > middle + 0.02
+        if themes[-2:] == [current.get(is_lively)] * 2:
+            is_lively = not is_lively
+        if is_lively not in current or themes.count(current[is_lively]) >= _MOST_RETURNS:
+            current[is_lively] = max(themes, default=-1) + 1
+        themes.append(current[is_lively])
+    if themes == [0, 0]:
+        themes[1] = 1
+    return [*themes, 0][: len(energies)]
+
+
+def _accents(cues: Cues, pulse: Pulse) -> Floats:
+    """Every landed cut, and in each other bar the highest peak of saliency, if it is high and lies near an eighth."""
+    accents = np.zeros((pulse.bars, STEPS))
+    saliency = cues.saliency
+    around = np.pad(saliency, 1, mode="edge")
+    peaks = np.flatnonzero((saliency > around[:-2]) & (saliency >= around[2:]) & (saliency > _SALIENT))
+    beats = np.interp(peaks / cues.rate, pulse.anchor_seconds, pulse.anchor_beats)
+    steps: Ints = np.round(beats * 2).astype(int) * (STEPS_PER_BEAT // 2)
+    is_heard = (np.abs(steps - beats * STEPS_PER_BEAT) < 0.6) & (steps < (pulse.bars - 1) * STEPS)
+    weights = _CUT_ACCENT * (saliency[peaks] - _SALIENT) / (1 - _SALIENT)
+    np.maximum.at(accents.reshape(-1), steps[is_heard], weights[is_heard])
+    accents *= np.arange(STEPS) == accents.argmax(axis=1, keepdims=True)
+    accents[pulse.cut_beats // BEATS_PER_BAR] = 0
+
+    times = np.interp(pulse.cut_beats, pulse.anchor_beats, pulse.anchor_seconds)
+    accents.flat[pulse.cut_beats * STEPS_PER_BEAT] = np.minimum(_CUT_ACCENT + cues.change_at(times), 1)
+    return accents

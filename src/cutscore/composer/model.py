@@ -1,0 +1,59 @@
+"""The trained double linear Transformer, as a recurrence on ONNX Runtime."""
+
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+
+from cutscore.arrays import Floats, Ints
+from cutscore.composer.words import ATTRIBUTES
+from cutscore.errors import CutscoreError
+from cutscore.models.runtime import WEIGHTS, Network
+
+SHIPPED_WEIGHTS = WEIGHTS / "composer.safetensors"
+GRAPHS = ("step", "details")
+
+
+def graph_path(weights: Path, graph: str) -> Path:
+    """Where one of the GRAPHS lies. A graph holds no weights: they are bound to it by name."""
+    return weights.with_suffix(f".{graph}.onnx")
+
+
+def _columns(*, is_lead: bool) -> dict[str, slice]:
+    attributes = [attribute for attribute in ATTRIBUTES if attribute.is_lead == is_lead]
+    ends = accumulate(attribute.size for attribute in attributes)
+    return {attribute.name: slice(end - attribute.size, end) for attribute, end in zip(attributes, ends, strict=True)}
+
+
+COLUMNS = _columns(is_lead=True) | _columns(is_lead=False)
+"""Where each attribute's logits lie, in what `Recurrence.leads` or `Recurrence.details` returns."""
+LEAD_VALUES = sum(attribute.size for attribute in ATTRIBUTES if attribute.is_lead)
+
+
+class Recurrence:
+    """Steps several sequences at once. Each has one state of fixed size, so that every word costs the same."""
+
+    def __init__(self, sequences: int, weights: Path = SHIPPED_WEIGHTS) -> None:
+        try:
+            with safe_open(weights, "numpy") as file:
+                notes = file.metadata()
+                self._step, self._details = (
+                    Network(
+                        graph_path(weights, graph).read_bytes(),
+                        {name: file.get_tensor(name).astype(np.float32) for name in notes[graph].split()},
+                    )
+                    for graph in GRAPHS
+                )
+            self._state = np.zeros((sequences, int(notes["state_size"])), np.float32)
+        except (OSError, SafetensorError, KeyError, TypeError) as error:
+            raise CutscoreError(f"{weights}: cannot be loaded as a composer ({error}).") from error
+
+    def leads(self, context: Ints) -> Floats:
+        """Moves on by one word, given its context (sequences, inputs), and returns the logits of its possible leads."""
+        self._state = self._step(context.astype(np.float32), self._state)
+        return self._state[:, :LEAD_VALUES]
+
+    def details(self, hints: Ints) -> Floats:
+        """The logits of the same word's details, given its hints (sequences, 2)."""
+        return self._details(hints.astype(np.float32), self._state)

@@ -1,0 +1,128 @@
+"""Fits a tempo to a video, bending it slightly so that cuts land on beats."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutscore.arrays import Floats, Ints
+from cutscore.composer.cues import Cues
+from cutscore.plan.score import BEATS_PER_BAR
+
+MOST_BEND = 0.058
+"""How far the tempo may stray from its mean, as a share of it."""
+
+_SLACK_SECONDS = np.array([0.0, -0.03, 0.03])  # where a beat may lie from its cut
+_MOST_DRIFT_BEATS = 3
+_MOST_SKIPPED_CUTS = 6
+_TEMPI_TRIED = 16
+_SPACED_SECONDS = 2.0
+
+# Rewards and costs, in spaced cuts landed.
+_CROWDED_CUT_REWARD = 0.25
+_DOWNBEAT_REWARD = 0.12
+_TURNING_POINT_REWARD = 0.8  # for a downbeat where the motion changes completely
+_SLACK_COST = 0.06
+_BEND_COST = 0.035  # for each second at MOST_BEND
+_OFF_CENTRE_COST = 0.04  # for each cut, at the far end of the mood's range
+
+
+@dataclass(frozen=True, eq=False)
+class Pulse:
+    """A tempo map. The tempo is steady between anchors, which start at beat 0 and end with the video."""
+
+    anchor_beats: Floats
+    anchor_seconds: Floats
+    cut_beats: Ints  # the beats on which cuts land
+
+    @property
+    def beats(self) -> int:
+        return round(self.anchor_beats[-1])
+
+    @property
+    def bars(self) -> int:
+        return -(-self.beats // BEATS_PER_BAR)
+
+    @property
+    def mean_tempo(self) -> float:
+        return 60 * self.beats / self.anchor_seconds[-1]
+
+    def bar_lines(self) -> Floats:
+        """The time at which each bar starts, and then the end: (bars + 1,)."""
+        return np.interp(np.arange(self.bars + 1) * BEATS_PER_BAR, self.anchor_beats, self.anchor_seconds)
+
+
+def fit_pulse(cues: Cues, tempo_range: tuple[float, float]) -> Pulse:
+    """The best of several mean tempi within the range, leaning to its fast end for a busy or aroused video.
+
+    The last bar has three or four beats, so that the final chord has time to ring.
+    """
+    slowest, fastest = tempo_range
+    seconds = float(cues.duration)
+    liveliness = np.clip(0.5 * cues.motion.mean() + 0.25 * (cues.arousal + 1), 0, 1)
+    wanted = slowest + liveliness * (fastest - slowest)
+    counts = np.arange(3, int(seconds * fastest / 60) + 2 * BEATS_PER_BAR)
+    counts = counts[np.isin(counts % BEATS_PER_BAR, (0, BEATS_PER_BAR - 1))]
+    tempi = 60 * counts / seconds
+    outside = np.maximum(slowest - tempi, tempi - fastest).clip(0)
+    counts = counts[outside == outside.min()]
+    counts = counts[np.unique(np.linspace(0, len(counts) - 1, _TEMPI_TRIED).round().astype(int))]
+
+    def merit(fit: tuple[float, Pulse]) -> float:
+        reward, pulse = fit
+        return (
+            reward - _OFF_CENTRE_COST * (len(cues.cuts) + 1) * ((pulse.mean_tempo - wanted) / (fastest - slowest)) ** 2
+        )
+
+    return max((_land_cuts(cues, int(beats)) for beats in counts), key=merit)[1]
+
+
+def _land_cuts(cues: Cues, beats: int) -> tuple[float, Pulse]:
+    """The best path of anchors through exactly `beats` beats, and its reward, by dynamic programming over the cuts."""
+    beat, second, reward = _anchors(cues, beats)
+    mean_rate = beats / float(cues.duration)
+    choices = beat.shape[1]
+    total = np.full(beat.shape, -np.inf)
+    total[0] = 0
+    before = np.zeros(beat.shape, int)
+    for cut in range(1, len(beat)):
+        first = max(cut - 1 - _MOST_SKIPPED_CUTS, 0)
+        span = second[cut, :, None] - second[first:cut].ravel()
+        bend = ((beat[cut, :, None] - beat[first:cut].ravel()) / span.clip(1e-9) / mean_rate - 1) / MOST_BEND
+        paths = np.where(np.abs(bend) <= 1, total[first:cut].ravel() - _BEND_COST * span * bend**2, -np.inf)
+        total[cut] = paths.max(axis=1) + reward[cut]
+        before[cut] = first * choices + paths.argmax(axis=1)
+
+    path = [(len(beat) - 1) * choices]
+    while path[0] >= choices:
+        path.insert(0, int(before.flat[path[0]]))
+    landed = [anchor for anchor in path if reward.flat[anchor] > 0]
+    # Only landed cuts need be anchors: the tempo between two of them is a mean of tempi that were allowed.
+    kept = [path[0], *landed, path[-1]]
+    return float(total[-1, 0]), Pulse(beat.flat[kept], second.flat[kept], beat.flat[landed].astype(int))
+
+
+def _anchors(cues: Cues, beats: int) -> tuple[Floats, Floats, Floats]:
+    """Beat, time and reward of the anchors that the start, each cut and the end may take: (cuts + 2, choices)."""
+    seconds, cuts = float(cues.duration), cues.inner_cuts()
+    steady = cuts[:, None] * beats / seconds
+    drift, slack = (
+        each.ravel() for each in np.meshgrid(np.arange(-_MOST_DRIFT_BEATS, _MOST_DRIFT_BEATS + 1), _SLACK_SECONDS)
+    )
+    beat = np.round(steady) + drift
+    is_spaced = np.diff(cuts, prepend=-np.inf) >= _SPACED_SECONDS
+    on_downbeat = _DOWNBEAT_REWARD + _TURNING_POINT_REWARD * cues.change_at(cuts)
+    reward = np.where(is_spaced, 1, _CROWDED_CUT_REWARD)[:, None] * (
+        1 + (beat % BEATS_PER_BAR == 0) * on_downbeat[:, None] - _SLACK_COST * (slack != 0)
+    )
+    reward[(beat <= 0) | (beat >= beats)] = -np.inf
+
+    def framed(passing: Floats, landing: Floats, end: float) -> Floats:
+        # The first choice lets the cut pass at the steady tempo, so that there is always a path.
+        rows = np.hstack([passing, landing])
+        return np.vstack([np.zeros(rows.shape[1]), rows, np.full(rows.shape[1], end)])
+
+    return (
+        framed(steady, beat, beats),
+        framed(cuts[:, None], cuts[:, None] + slack, seconds),
+        framed(0 * steady, reward, 0),
+    )
