@@ -17,7 +17,7 @@ FRESH = -1
 # A theme is a period: its second phrase sets out as the first did, and then closes differently.
 _PERIOD = (0, 1, 2, 3, 0, 1, 6, 7)
 _PAD_FROM = 0.4
-_MIDDLE_PITCH = {BASS: 39, HARMONY: 59, PAD: 64}
+_MIDDLE_PITCH = {BASS: 39, HARMONY: 56, PAD: 64}
 _SECOND_THEME_LIFT = 3
 
 

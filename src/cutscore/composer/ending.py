@@ -1,5 +1,7 @@
 """The last bar: the tonic chord, held until the last frame."""
 
+from itertools import cycle
+
 import numpy as np
 
 from cutscore.composer.arrangement import Brief
@@ -17,6 +19,9 @@ from cutscore.composer.sheet import (
     VELOCITY_CLASSES,
     Sheet,
 )
+
+_FLOURISH_STEPS = 6
+_FLOURISH_PITCH = 83
 
 
 def write_ending(brief: Brief, sheet: Sheet) -> None:
@@ -40,11 +45,16 @@ def write_ending(brief: Brief, sheet: Sheet) -> None:
 
     for role in np.flatnonzero(last["playing"]).tolist():
         strike(role, 0, notes[role])
-    # A cut under the final chord still gets its note, and a piece of one bar gets a rising figure.
-    marks = np.flatnonzero(brief.accents[-1, 1:]) + 1
-    steps = sorted({*marks, *((2, 4, 6) if len(sheet) == LEAD_IN + 1 else ())})
-    for count, step in enumerate(reversed(steps)):
-        strike(HARMONY, step, [triad[-count % len(triad)] + (24 if count == 0 else 12)])
+    # The harmony rises through the chord for as long as the picture moves, and a cut still gets its note.
+    flourish = (
+        round(brief.between((0, _FLOURISH_STEPS), brief.last_bar)) if brief.last_bar > LEAD_IN else _FLOURISH_STEPS
+    )
+    spacing = 2 if brief.character.is_legato else 1
+    steps = sorted({*range(spacing, flourish + 1, spacing), *(np.flatnonzero(brief.accents[-1, 1:]) + 1)})
+    summit = max(top, _nearest(chord, _FLOURISH_PITCH))
+    rising = [pitch for pitch in range(summit - 24, summit + 1) if CHORD_TONES[chord, pitch % 12]]
+    for step, pitch in zip(reversed(steps), cycle(reversed(rising))):
+        strike(HARMONY, step, [pitch])
 
 
 def _nearest(chord: int, pitch: int) -> int:

@@ -13,6 +13,7 @@ from cutscore.plan.score import BEATS_PER_BAR
 
 THEME_BARS = 8
 NO_THEME = -1
+HEAVY_ACCENT = 0.8
 
 _LENGTH_COSTS = {8: 0.0, 4: 0.45, 6: 0.6, 10: 0.7, 7: 0.9, 9: 0.9, 5: 1.0, 3: 2.0, 2: 2.0, 1: 3.0}
 _OPENING_BARS = ((48, 4), (13, 2), (7, 1), (0, 0))  # by the least bars in the piece

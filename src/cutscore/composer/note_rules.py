@@ -9,15 +9,17 @@ import numpy as np
 
 from cutscore.arrays import Floats
 from cutscore.composer.arrangement import FRESH, Brief
-from cutscore.composer.form import NO_THEME, THEME_BARS
+from cutscore.composer.form import HEAVY_ACCENT, NO_THEME, THEME_BARS
 from cutscore.composer.rhythm_rules import model_bar, only
 from cutscore.composer.sheet import (
+    BACKBEATS,
     BASS,
     CHORD_TONES,
     CRASH,
     DRUM_KIT,
     DRUMS,
     HARMONY,
+    KICK,
     MELODY,
     NO_CHORD,
     PAD,
@@ -25,6 +27,7 @@ from cutscore.composer.sheet import (
     SAME_NOTES,
     SAME_RHYTHM,
     SCALE,
+    SNARE,
     STEPS,
     STEPS_PER_BEAT,
     TWO_HANDED_PIANO,
@@ -38,8 +41,8 @@ _PITCH = np.arange(128)
 _CHORD = np.arange(NO_CHORD + 1)
 _DURATION = np.arange(STEPS + 1)
 _VELOCITY = np.arange(VELOCITY_CLASSES)
-_RANGES = {BASS: (31, 52), HARMONY: (48, 79), PAD: (52, 79)}
-_PIANO_RANGE = (36, 79)
+_RANGES = {BASS: (31, 52), HARMONY: (45, 79), PAD: (52, 81)}
+_PIANO_RANGE = (33, 79)
 _MELODY_REACH = 9  # semitones either side of the register
 _MUDDY_BELOW = 50
 
@@ -76,34 +79,15 @@ def late_chord_bias(brief: Brief, sheet: Sheet, place: Place) -> Floats:
 def pitch_bias(brief: Brief, sheet: Sheet, place: Place) -> Floats:
     _, bar, role, step, voice = place
     chord = int(sheet["chord"][bar, step * 2 // STEPS])
-    model = model_bar(brief, sheet, place, SAME_NOTES)
     if role == MELODY:
-        if model is not None:
+        if (model := model_bar(brief, sheet, place, SAME_NOTES)) is not None:
             return only(sheet["pitch"][model, role, step, 0] == _PITCH)
         return _melody_bias(brief, sheet, place, chord)
-
     below = int(sheet["pitch"][bar, role, step, voice - 1]) if voice else 0
-    above = int(sheet["strength"][bar, role, step]) - voice - 1
+    voices_above = int(sheet["strength"][bar, role, step]) - voice - 1
     if role == DRUMS:
-        allowed = np.isin(_PITCH, DRUM_KIT[: len(DRUM_KIT) - above]) & (below < _PITCH)
-        # A crash belongs to a heavy accent or a new section.
-        is_marked = brief.accents[bar, step] > 0.75 or (step == 0 and brief.theme_bar[bar] == 0)
-        return only(allowed) + (_PITCH == CRASH) * (4.0 if is_marked and not above else -3.0)
-
-    is_piano = sheet["instrument"][bar, role] == TWO_HANDED_PIANO
-    lowest, highest = _PIANO_RANGE if is_piano else _RANGES[role]
-    is_chord_tone = CHORD_TONES[chord, _PITCH % 12]
-    # Each voice above needs a fourth or so to find its own note in.
-    allowed = _scale_over(chord) & (max(lowest, below + 2) <= _PITCH) & (max(highest - 4 * above, below + 5) >= _PITCH)
-    bias = only(allowed & is_chord_tone if role == PAD else allowed) + 1.0 * is_chord_tone
-    if voice and below < _MUDDY_BELOW:
-        bias -= 5.0 * (below + 5 > _PITCH)
-    is_new_chord = step == 0 or (step == STEPS // 2 and chord != sheet["chord"][bar, 0])
-    if (role == BASS or is_piano) and is_new_chord and not voice:
-        bias += 4.0 * ((chord % 12 == _PITCH % 12) & (_PITCH < 54))
-    if tune := _tune_at(sheet, place):
-        bias -= 2.5 * (tune <= _PITCH) + 2.5 * (np.isin(tune - _PITCH, (1, 13)) & ~is_chord_tone)
-    return bias
+        return _drum_bias(brief, place, below, voices_above)
+    return _accompaniment_bias(sheet, place, chord, below, voices_above)
 
 
 def duration_bias(brief: Brief, sheet: Sheet, place: Place) -> Floats:
@@ -135,6 +119,43 @@ def _melody_bias(brief: Brief, sheet: Sheet, place: Place, chord: int) -> Floats
         bias[line[-1]] -= 3.0 if len(line) > 1 and line[-1] == line[-2] else 1.0
         if len(line) > 3 and line[-2] == line[-4] and line[-1] == line[-3]:
             bias[line[-2]] -= 2.0
+    return bias
+
+
+def _accompaniment_bias(sheet: Sheet, place: Place, chord: int, below: int, voices_above: int) -> Floats:
+    _, bar, role, step, voice = place
+    is_piano = sheet["instrument"][bar, role] == TWO_HANDED_PIANO
+    lowest, highest = _PIANO_RANGE if is_piano else _RANGES[role]
+    is_chord_tone = CHORD_TONES[chord, _PITCH % 12]
+    # Each voice above needs a fourth or so to find its own note in.
+    in_reach = (max(lowest, below + 2) <= _PITCH) & (max(highest - 4 * voices_above, below + 6) >= _PITCH)
+    bias = only(in_reach & (is_chord_tone if role == PAD else _scale_over(chord))) + 1.0 * is_chord_tone
+    if voice and below < _MUDDY_BELOW:
+        bias -= 5.0 * (below + 5 > _PITCH)
+    is_new_chord = step == 0 or (step == STEPS // 2 and chord != sheet["chord"][bar, 0])
+    if (role == BASS or is_piano) and is_new_chord and not voice:
+        bias += 5.0 * ((chord % 12 == _PITCH % 12) & (_PITCH < _MUDDY_BELOW))
+    elif is_piano:
+        bias -= 3.0 * (_PITCH < _MUDDY_BELOW - 3)
+    if role == HARMONY:
+        # Bare octaves sound hollow, and a figure that keeps to a few pitches soon drones.
+        bias -= 2.0 * (below + 12 == _PITCH)
+        bias -= 0.25 * np.bincount(sheet["pitch"][bar - 1 : bar + 1, role].ravel(), minlength=len(_PITCH)).clip(max=6)
+    if tune := _tune_at(sheet, place):
+        bias -= 2.5 * (tune <= _PITCH) + 2.5 * (((tune - _PITCH) % 12 == 1) & ~is_chord_tone)
+    return bias
+
+
+def _drum_bias(brief: Brief, place: Place, below: int, voices_above: int) -> Floats:
+    _, bar, _, step, voice = place
+    if step == 0 and not voice:
+        return only(_PITCH == KICK)
+    bias = np.full(len(_PITCH), -np.inf)
+    bias[[drum for drum in DRUM_KIT[: len(DRUM_KIT) - voices_above] if drum > below]] = 0
+    bias[SNARE] += 1.5 if step in range(STEPS)[BACKBEATS] else -2.5
+    # A crash belongs to a heavy accent or a new section.
+    is_marked = brief.accents[bar, step] > HEAVY_ACCENT or (step == 0 and brief.theme_bar[bar] == 0)
+    bias[CRASH] += 4.0 if is_marked and not voices_above else -np.inf
     return bias
 
 

@@ -1,5 +1,6 @@
 """From a sheet to a score: a key, dynamics that follow the picture, and articulation."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import get_args
 
@@ -15,10 +16,12 @@ from cutscore.plan.score import BEATS_PER_BAR, Key, Mood, Note, Part, Role, Scor
 
 _ROLE_NAMES: tuple[Role, ...] = get_args(Role)
 _TONICS: tuple[Tonic, ...] = get_args(Tonic)
-_MOST_TRANSPOSITION = 3  # semitones, so that every part stays in its register
-_SHADING = 5  # velocity for each of the model's classes
-_ACCENT = 16
-_MELODY_LIFT = 8
+_HOME_KEYS = (-4, -3, -2, -1, 0, 1, 2, 3)  # semitones from the sheet, so that every part stays in its register
+_SHADING = 6  # velocity for each of the model's classes
+_ACCENT = 18
+_MELODY_LIFT = 16
+_UNEVENNESS = 2.5
+_SOFTEST = 26
 _METRE = np.array([4, -4, -2, -4, 0, -4, -2, -4, 2, -4, -2, -4, 0, -4, -2, -4])
 _LONGEST_JOINED_REST = 8  # steps
 
@@ -34,29 +37,13 @@ def perform(
     mood: Mood,
     style: str,
 ) -> Score:
-    shift = int(rng.integers(-_MOST_TRANSPOSITION, _MOST_TRANSPOSITION + 1))
-    character, ensemble = brief.character, brief.ensemble
-    parts = []
-    for role, player in ensemble.players.items():
-        bar, step, voice = np.nonzero(sheet["pitch"][:, role])
-        start = (bar - LEAD_IN) * STEPS + step
-        pitch = sheet["pitch"][bar, role, step, voice].astype(int)
-        end = _note_ends(sheet, brief, role, start, start + sheet["duration"][bar, role, step, voice], pitch)
-        velocity = _velocities(brief, role, bar, step, sheet["velocity"][bar, role, step, voice].astype(int))
-        velocity = np.round(velocity + rng.normal(0, 2, len(bar))).clip(20, 127).astype(int)
-        beats = (np.minimum(end, pulse.beats * STEPS_PER_BEAT) - start) / STEPS_PER_BEAT
-        columns = start / STEPS_PER_BEAT, beats, pitch + shift * (role != DRUMS), velocity
-        notes = [Note(*values) for values in zip(*(column.tolist() for column in columns), strict=True)]
-
-        second = ensemble.second_lead if role == MELODY else None
-        is_second = (brief.theme[bar].clip(0) % 2 == 1) & (second is not None)
-        for each, is_theirs in ((player, ~is_second), (second, is_second)):
-            if each and is_theirs.any():
-                theirs = tuple(notes[index] for index in np.flatnonzero(is_theirs))
-                parts.append(
-                    Part(role=_ROLE_NAMES[role], program=each.program, pan=each.pan, level=each.level, notes=theirs)
-                )
-
+    """The finished sheet as played, in a key that `rng` chooses."""
+    character = brief.character
+    shift = int(rng.choice(_HOME_KEYS))
+    # The third and fourth of every four themes move a fourth away, so that a long piece has more than one key.
+    is_away = brief.theme.clip(0) % 4 >= 2
+    shifts = shift + is_away * (5 if shift < 0 else -5)
+    parts = [part for role in brief.ensemble.players for part in _parts_of(role, sheet, brief, pulse, shifts, rng)]
     tempi = 60 * np.diff(pulse.anchor_beats) / np.diff(pulse.anchor_seconds)
     return Score(
         duration=duration,
@@ -69,6 +56,35 @@ def perform(
     )
 
 
+def _parts_of(
+    role: int, sheet: Sheet, brief: Brief, pulse: Pulse, shifts: Ints, rng: np.random.Generator
+) -> Iterator[Part]:
+    """The role's notes, each bar moved by its shift in semitones. The melody may be shared between two players."""
+    bar, step, voice = np.nonzero(sheet["pitch"][:, role])
+    pitch, duration, shading = (
+        sheet[name][bar, role, step, voice].astype(int) for name in ("pitch", "duration", "velocity")
+    )
+    start = (bar - LEAD_IN) * STEPS + step
+    # Nothing rings on into another key, or past the end.
+    stops = np.append((np.flatnonzero(np.diff(shifts)) + 1 - LEAD_IN) * STEPS, pulse.beats * STEPS_PER_BEAT)
+    end = np.minimum(
+        _note_ends(sheet, brief, role, start, start + duration, pitch), stops[np.searchsorted(stops, start, "right")]
+    )
+    velocity = _velocities(brief, role, bar, step, shading) + rng.normal(0, _UNEVENNESS, len(bar))
+    columns = (
+        start / STEPS_PER_BEAT,
+        (end - start) / STEPS_PER_BEAT,
+        pitch + shifts[bar] * (role != DRUMS),
+        velocity.round().clip(_SOFTEST, 127).astype(int),
+    )
+    second = brief.ensemble.second_lead if role == MELODY else None
+    is_second = (brief.theme[bar].clip(0) % 2 == 1) & (second is not None)
+    for player, is_theirs in ((brief.ensemble.players[role], ~is_second), (second, is_second)):
+        if player and is_theirs.any():
+            notes = tuple(map(Note, *(column[is_theirs].tolist() for column in columns)))
+            yield Part(role=_ROLE_NAMES[role], program=player.program, pan=player.pan, level=player.level, notes=notes)
+
+
 def _velocities(brief: Brief, role: int, bar: Ints, step: Ints, shading: Ints) -> Floats:
     """The picture's energy, an arch over each phrase, the metre, the accents, and the model's own shading."""
     energy = np.convolve(np.pad(brief.energy[LEAD_IN:], 1, mode="edge"), (0.25, 0.6, 0.15), "valid")[bar - LEAD_IN]
@@ -76,7 +92,7 @@ def _velocities(brief: Brief, role: int, bar: Ints, step: Ints, shading: Ints) -
     swell_in = np.minimum((bar - LEAD_IN + step / STEPS) / 2 - 1, 0)
     return (
         np.interp(energy, (0, 1), brief.character.velocity)
-        + 6 * (np.sin(np.pi * in_phrase) - 0.6)
+        + 10 * (np.sin(np.pi * in_phrase) - 0.6)
         + 8 * swell_in
         + _METRE[step]
         + _ACCENT * brief.accents[bar, step]

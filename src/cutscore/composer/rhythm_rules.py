@@ -7,7 +7,9 @@ import numpy as np
 
 from cutscore.arrays import Floats, Ints
 from cutscore.composer.arrangement import FRESH, Brief
+from cutscore.composer.form import HEAVY_ACCENT
 from cutscore.composer.sheet import (
+    BACKBEATS,
     BASS,
     DRUMS,
     HARMONY,
@@ -47,7 +49,7 @@ def echo_bias(brief: Brief, sheet: Sheet, place: Place) -> Floats:
     onsets = sheet["strength"][earlier, role] > 0
     if _is_repeat(brief, place):
         return only(np.arange(len(earlier)) == _closest_echo(sheet, place, int(brief.source[bar])))
-    miss = np.abs(onsets.sum(axis=1) - brief.onsets[bar, role]) / _DENSITY_LEEWAY[role]
+    miss = np.abs(onsets.sum(axis=1) - _wanted_onsets(brief, sheet, place)) / _DENSITY_LEEWAY[role]
     has_accents = (onsets >= _required(brief, sheet, place)).all(axis=1)
     has_same_chords = (sheet["chord"][earlier] == sheet["chord"][bar]).all(axis=1) | (role == DRUMS)
     allowed = (
@@ -68,7 +70,7 @@ def density_bias(brief: Brief, sheet: Sheet, place: Place) -> Floats:
     _, bar, role, _, _ = place
     if (model := model_bar(brief, sheet, place, SAME_RHYTHM)) is not None:
         return only(sheet["density"][model, role] == _DENSITY)
-    miss = (_DENSITY - brief.onsets[bar, role]) / _DENSITY_LEEWAY[role]
+    miss = (_DENSITY - _wanted_onsets(brief, sheet, place)) / _DENSITY_LEEWAY[role]
     return only(max(_required(brief, sheet, place).sum(), 1) <= _DENSITY) - miss**2
 
 
@@ -99,16 +101,16 @@ def strength_bias(brief: Brief, sheet: Sheet, place: Place) -> Floats:
     _, bar, role, step, _ = place
     allowed = only((_STRENGTH >= 1) & (VOICES_OF_ROLE[role] >= _STRENGTH))
     accent = brief.accents[bar, step]
-    if role == HARMONY:
+    if role in (HARMONY, DRUMS):
         played = sheet["strength"][bar, role]
-        notes_left = brief.between(brief.character.harmony_notes, bar) - played.sum()
+        notes_left = _wanted_notes(brief, sheet, place) - played.sum()
         onsets_left = int(sheet["density"][bar, role]) - np.count_nonzero(played)
         wanted = notes_left / onsets_left + 1.5 * accent
         # Early in the bar the model may shape the figure. What it spends then, it must save later.
-        return allowed - (0.3 + 1.5 / onsets_left) * (_STRENGTH - wanted) ** 2
+        return allowed - (0.8 + 1.5 / onsets_left) * (_STRENGTH - wanted) ** 2
     if role == PAD:
         return allowed - 2.0 * (_STRENGTH - brief.between((2, 3.4), bar)) ** 2
-    return allowed + (3.0 * accent + brief.between((-0.8, 0.4), bar)) * _STRENGTH
+    return allowed
 
 
 def model_bar(brief: Brief, sheet: Sheet, place: Place, likeness: int) -> int | None:
@@ -117,6 +119,25 @@ def model_bar(brief: Brief, sheet: Sheet, place: Place, likeness: int) -> int | 
         return int(brief.source[place.bar])
     echo = sheet["echo"][place.bar, place.role]
     return int(place.bar - LAG_OF_ECHO[echo]) if _LIKENESS[echo] >= likeness else None
+
+
+def _wanted_onsets(brief: Brief, sheet: Sheet, place: Place) -> float:
+    return float(brief.onsets[place.bar, place.role]) + 0.6 * _room_left(brief, sheet, place)
+
+
+def _wanted_notes(brief: Brief, sheet: Sheet, place: Place) -> float:
+    if place.role == DRUMS:
+        return brief.between((1.2, 1.7), place.bar) * float(brief.onsets[place.bar, DRUMS])
+    return brief.between(brief.character.harmony_notes, place.bar) + _room_left(brief, sheet, place)
+
+
+def _room_left(brief: Brief, sheet: Sheet, place: Place) -> float:
+    """The notes that the melody and the bass left unplayed, for the harmony to fill in, or those they took from it."""
+    if place.role != HARMONY:
+        return 0.0
+    has_bass = BASS in brief.ensemble.players
+    expected = brief.character.melody_onsets + has_bass * brief.onsets[place.bar, BASS]
+    return float(expected - sheet["density"][place.bar, :HARMONY].sum())
 
 
 def _is_repeat(brief: Brief, place: Place) -> bool:
@@ -131,12 +152,13 @@ def _closest_echo(sheet: Sheet, place: Place, source: int) -> Ints:
 
 
 def _required(brief: Brief, sheet: Sheet, place: Place) -> Flags:
-    """The steps on which the part must start a note: the downbeat, a change of chord, and the picture's accents."""
+    """The steps on which the part must start a note: the beat, a change of chord, and the picture's accents."""
     _, bar, role, _, _ = place
     accents = brief.accents[bar]
     if role == MELODY:
         return np.zeros(STEPS, bool)
-    required = accents > {HARMONY: 0.0, DRUMS: 0.0, BASS: 0.75, PAD: 1.0}[role]
+    required = accents > {HARMONY: 0.0, DRUMS: 0.0, BASS: HEAVY_ACCENT, PAD: 1.0}[role]
     required[0] = True
+    required[BACKBEATS] |= role == DRUMS and brief.onsets[bar, role] > 3.5
     required[_HALF_BAR] |= role != DRUMS and sheet["chord"][bar, 0] != sheet["chord"][bar, 1]
     return required

@@ -14,16 +14,17 @@ ROLES = ("melody", "bass", "harmony", "pad", "drums")
 MELODY, BASS, HARMONY, PAD, DRUMS = range(len(ROLES))
 STEPS = 16
 STEPS_PER_BEAT = 4
+BACKBEATS = slice(STEPS_PER_BEAT, None, 2 * STEPS_PER_BEAT)
 VOICES = 4
 VOICES_OF_ROLE = (1, 1, VOICES, VOICES, 3)
 SCALE = (0, 2, 4, 5, 7, 9, 11)
 
-KICK, CRASH = 36, 49
+KICK, SNARE, CRASH = 36, 38, 49
 # The drums that a sheet uses, each with the General MIDI drums that are folded onto it.
 DRUM_KIN = {
     KICK: (35, 36),
     37: (37,),  # side stick
-    38: (38, 40),  # snare
+    SNARE: (38, 40),
     39: (39,),  # clap
     42: (42, 44),  # closed hi-hat
     43: (41, 43),  # floor tom

@@ -23,7 +23,7 @@ _DOWNBEAT_REWARD = 0.12
 _TURNING_POINT_REWARD = 0.8  # for a downbeat where the motion changes completely
 _SLACK_COST = 0.06
 _BEND_COST = 0.035  # for each second at MOST_BEND
-_OFF_CENTRE_COST = 0.04  # for each cut, at the far end of the mood's range
+_OFF_CENTRE_COST = 0.1  # for each cut, at the far end of the mood's range
 
 
 @dataclass(frozen=True, eq=False)
