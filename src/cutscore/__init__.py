@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from cutscore.jobs.analyze import ClipReport as ClipReport
     from cutscore.jobs.analyze import SongReport as SongReport
     from cutscore.jobs.analyze import analyze as analyze
+    from cutscore.jobs.compose import compose as compose
     from cutscore.jobs.demo import demo as demo
     from cutscore.jobs.index import IndexReport as IndexReport
     from cutscore.jobs.index import index as index
     from cutscore.jobs.make import make as make
     from cutscore.jobs.models import evaluate as evaluate
     from cutscore.jobs.models import train as train
+    from cutscore.jobs.options import Moment as Moment
     from cutscore.jobs.render import render as render
     from cutscore.jobs.suggest import Suggestion as Suggestion
     from cutscore.jobs.suggest import suggest as suggest
@@ -29,10 +31,12 @@ if TYPE_CHECKING:
 _NAMES_BY_MODULE = {
     "errors": ["CutscoreError", "MediaError", "PlanError", "UsageError"],
     "jobs.analyze": ["ClipReport", "SongReport", "analyze"],
+    "jobs.compose": ["compose"],
     "jobs.demo": ["demo"],
     "jobs.index": ["IndexReport", "index"],
     "jobs.make": ["make"],
     "jobs.models": ["evaluate", "train"],
+    "jobs.options": ["Moment"],
     "jobs.render": ["render"],
     "jobs.suggest": ["Suggestion", "suggest"],
     "plan.model": ["Plan"],

@@ -1,5 +1,6 @@
 """How a video changes from moment to moment: its cuts, its speed and its accents. This decodes every frame."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -64,7 +65,7 @@ def analyse_dynamics(path: Path) -> Dynamics:
                 marked = time, grey
     if not times:
         raise MediaError(f"{path}: has no picture that can be decoded")
-    steps = max(int(np.ceil(duration * DYNAMICS_RATE)), 1)
+    steps = max(math.ceil(duration * DYNAMICS_RATE), 1)
     held = np.array(directions or [np.zeros(_DIRECTIONS)], np.float32).take(np.arange(steps), axis=0, mode="clip")
     return Dynamics(DynamicsFacts(duration), find_cuts(np.array(sketches), np.array(times)), held)
 
@@ -72,6 +73,6 @@ def analyse_dynamics(path: Path) -> Dynamics:
 def _by_direction(before: Pixels, after: Pixels) -> Floats:
     if before.shape != after.shape:
         return np.zeros(_DIRECTIONS)
-    across, down = flow_between(before, after).T
+    across, down = flow_between(before, after).reshape(-1, 2).T
     direction = np.round(np.arctan2(down, across) / (2 * np.pi) * _DIRECTIONS).astype(int) % _DIRECTIONS
     return np.bincount(direction, np.hypot(across, down), _DIRECTIONS) / len(direction)

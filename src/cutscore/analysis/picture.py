@@ -1,6 +1,7 @@
 """Colour and motion of small RGB pictures."""
 
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -14,6 +15,18 @@ FLOW_AREA = 160 * 90
 _SHORTEST_FLOW_SIDE = 32  # DIS fails on anything thinner.
 _BAR_LEVEL = 18
 _LAYOUT_SIZE = (8, 6)
+
+
+class Motion(NamedTuple):
+    """Speeds are in picture sizes a second."""
+
+    speed: float
+    subject_speed: float
+    """Of what moves against the camera."""
+    camera_speed: float
+    flicker: float
+    """The mean change of a pixel, from 0 to 1."""
+    flow: Floats | None
 
 
 def inside_bars(picture: Pixels) -> tuple[slice, slice]:
@@ -40,6 +53,18 @@ def layout(picture: Pixels) -> Floats:
     return cv2.resize(picture, _LAYOUT_SIZE, interpolation=cv2.INTER_AREA).ravel().astype(np.float32) / 255
 
 
+def palette_distances(first: Floats, second: Floats) -> Floats:
+    """For rows of layouts, how far each patch's colour is from the nearest in the other: motion hardly changes it."""
+
+    def colours(layouts: Floats) -> Floats:
+        patches = layouts.astype(np.float32).reshape(len(layouts), math.prod(_LAYOUT_SIZE), 3)
+        grey = patches.mean(axis=2, keepdims=True)
+        return np.concatenate([grey, 2 * (patches - grey)], axis=2)
+
+    distances = np.linalg.norm(colours(first)[:, :, None] - colours(second)[:, None], axis=3)
+    return (distances.min(axis=1).mean(axis=1) + distances.min(axis=2).mean(axis=1)) / 2
+
+
 def small_grey(picture: Pixels) -> Any:
     """The picture at the size at which flow is taken."""
     height, width = picture.shape[:2]
@@ -49,18 +74,33 @@ def small_grey(picture: Pixels) -> Any:
 
 
 def flow_between(before: Pixels, after: Pixels) -> Floats:
-    """Where each point of one `small_grey` went in the next, shaped (points, 2), in picture sizes (√area)."""
+    """Where each point of one `small_grey` went in the next, shaped (rows, columns, 2), in picture sizes (√area)."""
     tracker = cv2.DISOpticalFlow.create(cv2.DISOpticalFlow_PRESET_ULTRAFAST)
     tracker.setFinestScale(1)
     flow = tracker.calc(before, after, None)[::2, ::2]  # type: ignore[call-overload]
-    return flow.reshape(-1, 2) / np.sqrt(before.size, dtype=np.float32)
+    return flow / np.sqrt(before.size, dtype=np.float32)
 
 
-def motion(first: Pixels, second: Pixels, seconds: float) -> list[float]:
-    """Speed of everything and of what moves against the camera, in picture sizes a second; and pixel change."""
+def motion(first: Pixels, second: Pixels, seconds: float) -> Motion:
     if seconds <= 0 or first.shape != second.shape:
-        return [0.0, 0.0, 0.0]
+        return Motion(0, 0, 0, 0, None)
     before, after = small_grey(first), small_grey(second)
     flow = flow_between(before, after) / seconds
-    speeds = [float(np.hypot(*vectors.T).mean()) for vectors in (flow, flow - np.median(flow, axis=0))]
-    return [*speeds, float(cv2.absdiff(before, after).mean()) / 255]
+    camera = np.median(flow, axis=(0, 1))
+    speed, subject_speed = (float(np.hypot(*vectors.T).mean()) for vectors in (flow, flow - camera))
+    return Motion(speed, subject_speed, float(np.hypot(*camera)), float(cv2.absdiff(before, after).mean()) / 255, flow)
+
+
+def clarity(picture: Pixels) -> tuple[float, float, float]:
+    """Sharpness, detail and highlights, each from 0 to about 1.
+
+    Sharpness is how much steeper the strongest edges are than they would be if blurred again, so it holds for a dim
+    picture and for a sharp subject on a soft ground. Detail is how strong those edges are. Highlights is the level of
+    the brightest parts.
+    """
+    grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY).astype(np.float32) / 255
+    steep, soft = (
+        float(np.percentile(cv2.magnitude(cv2.Sobel(each, -1, 1, 0), cv2.Sobel(each, -1, 0, 1)), 99.5)) / 4
+        for each in (grey, cv2.GaussianBlur(grey, (0, 0), 1.5))
+    )
+    return 1 - (soft + 0.002) / (steep + 0.002), steep, float(np.percentile(picture[::2, ::2].max(axis=2), 99)) / 255

@@ -27,3 +27,14 @@ def is_peak(values: Floats, reach: int) -> np.typing.NDArray[np.bool_]:
 
 def unit_rows(values: Floats) -> Floats:
     return values / np.maximum(np.linalg.norm(values, axis=-1, keepdims=True), 1e-9)
+
+
+def centred_rows(values: Floats) -> Floats:
+    """Rows whose dot products are their correlations."""
+    values = values.astype(np.float32)
+    return unit_rows(values - values.mean(axis=-1, keepdims=True))
+
+
+def correlations(first: Floats, second: Floats) -> Floats:
+    """Of each row of one with the same row of the other."""
+    return (centred_rows(first) * centred_rows(second)).sum(axis=-1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from cutscore.analysis.beats import track_beats
 from cutscore.analysis.pulse import usual_power
-from cutscore.analysis.sections import section_starts
+from cutscore.analysis.sections import bar_sketches, phrase_starts, section_starts
 from cutscore.analysis.sound import sound_features
 from cutscore.analysis.spectrum import FRAME_RATE, SAMPLE_RATE, spectrum_of
 from cutscore.arrays import Floats
@@ -17,8 +17,9 @@ from cutscore.limits import MOST_SONG_HOURS
 from cutscore.media.audio import song_samples, song_tags, window
 
 _SHORTEST_SECONDS = 1
+_RING_SECONDS = 0.4
 _SILENT_POWER = 1e-3  # About −80 dB below full scale.
-_AUDIBLE_SHARE = 1e-4  # 40 dB below the song's usual level.
+_AUDIBLE_SHARE, _LOUD_SHARE = 1e-4, 0.03  # Of the song's usual power: 40 and 15 dB below it.
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,9 @@ class SongFacts:
     duration: float
     first_sound: float
     """Seconds of silence before the music starts."""
+    last_sound: float
+    dies_away: float | None
+    """When the last loud sound is over. None for a loop or an excerpt, which is still going when the file ends."""
     title: str | None
     artist: str | None
 
@@ -39,6 +43,9 @@ class SongAnalysis:
     downbeats: Floats
     sections: Floats
     """When each section starts. All times are seconds."""
+    phrases: Floats
+    bars: Floats
+    """See `sections.bar_sketches`."""
 
     @property
     def tempo(self) -> float | None:
@@ -60,7 +67,13 @@ def analyse_song(path: Path) -> SongAnalysis:
         raise MediaError(f"{path}: holds less than {_SHORTEST_SECONDS} s of sound")
     if (usual := usual_power(spectrum)) < _SILENT_POWER:
         raise MediaError(f"{path}: is silent")
-    first_sound = max(int((spectrum.mel.sum(axis=1) > usual * _AUDIBLE_SHARE).argmax()) - 2, 0) / FRAME_RATE
+    audible, loud = (
+        np.flatnonzero(spectrum.mel.sum(axis=1) > usual * share) for share in (_AUDIBLE_SHARE, _LOUD_SHARE)
+    )
+    first_sound, last_sound = max(int(audible[0]) - 2, 0) / FRAME_RATE, int(audible[-1]) / FRAME_RATE
+    dies_away = int(loud[-1]) / FRAME_RATE + _RING_SECONDS
     beats, downbeats = track_beats(spectrum)
-    facts = SongFacts(spectrum.duration, first_sound, tags.get("title"), tags.get("artist"))
-    return SongAnalysis(facts, sound_features(spectrum), beats, downbeats, section_starts(spectrum, downbeats))
+    ending = dies_away if dies_away < spectrum.duration else None
+    facts = SongFacts(spectrum.duration, first_sound, last_sound, ending, tags.get("title"), tags.get("artist"))
+    form = section_starts(spectrum, downbeats), phrase_starts(spectrum), bar_sketches(spectrum, downbeats)
+    return SongAnalysis(facts, sound_features(spectrum), beats, downbeats, *form)

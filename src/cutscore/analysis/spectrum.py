@@ -14,6 +14,9 @@ WINDOW, HOP = 1024, 320
 FRAME_RATE = SAMPLE_RATE // HOP
 MEL_BANDS, LOWEST_HZ, HIGHEST_HZ = 64, 30, 7600
 
+FULL_SCALE_POWER = 3 * WINDOW**2 / 16
+"""What the bands of a frame sum to when its samples have a mean square of 1."""
+
 _FRAMES_A_BLOCK = 512
 _FREQUENCIES = np.fft.rfftfreq(WINDOW, 1 / SAMPLE_RATE)
 _TAPER = np.hanning(WINDOW + 1)[:-1].astype(np.float32)

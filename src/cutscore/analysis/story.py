@@ -13,13 +13,16 @@ from typing import TypeVar
 
 import numpy as np
 
-from cutscore.analysis.clip import MEASURES, ClipAnalysis
+from cutscore.analysis.clip import MEASURES, TRAITS, ClipAnalysis
+from cutscore.analysis.series import centred_rows
 from cutscore.arrays import Floats, Ints
+from cutscore.media.camera_cards import take_and_chapter
 from cutscore.media.facts import ClipFacts
 from cutscore.media.pictures import Size
 
 _STAMP_IN_NAME = re.compile(r"((?:19|20)\d\d)-?(\d\d)-?(\d\d)\D{0,4}(\d\d)[-._]?(\d\d)[-._]?(\d\d)")
 _HIGHEST_USEFUL_RATE = 60
+_PHOTOS_SIDE = 1920
 _USUAL_DRIFT = 0.04
 
 Key = TypeVar("Key", bound=Hashable)
@@ -30,7 +33,7 @@ class Story:
     paths: list[Path]
     clips: list[ClipAnalysis]
 
-    @property
+    @cached_property
     def duration(self) -> Fraction:
         return sum((clip.facts.duration for clip in self.clips), Fraction(0))
 
@@ -40,12 +43,50 @@ class Story:
         return np.repeat(np.arange(len(self.clips)), [len(clip.glimpses) for clip in self.clips])
 
     @cached_property
-    def place_in_clip(self) -> Ints:
-        return np.concatenate([np.arange(len(clip.glimpses)) for clip in self.clips])
-
-    @cached_property
     def measures(self) -> Floats:
         return np.concatenate([clip.measures for clip in self.clips])
+
+    @cached_property
+    def times(self) -> Floats:
+        """When in its clip each segment was glimpsed."""
+        return np.concatenate([clip.times for clip in self.clips])
+
+    @cached_property
+    def layouts(self) -> Floats:
+        return np.concatenate([clip.layouts for clip in self.clips], dtype=np.float32)
+
+    @cached_property
+    def content(self) -> Floats:
+        """Rows whose dot products say how alike two segments' subjects are."""
+        return np.concatenate([centred_rows(clip.content) for clip in self.clips])
+
+    @cached_property
+    def first_segments(self) -> Ints:
+        """The first segment of each clip, then the number of segments."""
+        return np.searchsorted(self.clip_of, np.arange(len(self.clips) + 1))
+
+    def column(self, name: str) -> Floats:
+        """One of `MEASURES` or `TRAITS`, for every segment."""
+        return self.measures[:, MEASURES.index(name)] if name in MEASURES else self._traits[:, TRAITS.index(name)]
+
+    def segments_in(self, clip: int, start: float, end: float) -> Ints:
+        """The segments glimpsed in a stretch of a clip, or else the nearest one on the same side of any cut."""
+        times, cuts = self.clips[clip].times, self.clips[clip].cuts
+        first, stop = np.searchsorted(times, [start - 1e-3, end - 1e-3])
+        if stop == first:
+            middle = (start + end) / 2
+            is_across = np.searchsorted(cuts, times + 1e-3) != np.searchsorted(cuts, middle)
+            first, stop = np.argmin(abs(times - middle) + 10 * is_across) + np.array([0, 1])
+        return self.first_segments[clip] + np.arange(first, stop)
+
+    def runs_on(self, clip: int) -> bool:
+        """Whether the next clip is the next chapter of the same take."""
+        chapters = [take_and_chapter(path) for path in self.paths[clip : clip + 2]]
+        return len(chapters) == 2 and chapters[0] is not None and chapters[1] == (chapters[0][0], chapters[0][1] + 1)
+
+    @cached_property
+    def _traits(self) -> Floats:
+        return np.concatenate([clip.traits for clip in self.clips])
 
     @cached_property
     def weights(self) -> Floats:
@@ -53,7 +94,7 @@ class Story:
         novelty = np.clip(self.measures[:, MEASURES.index("drift")] / _USUAL_DRIFT, 0.3, 1.5)
         return novelty / np.sqrt(np.bincount(self.clip_of)[self.clip_of])
 
-    @property
+    @cached_property
     def size(self) -> Size:
         """The commonest size among the clips that have the commonest shape."""
 
@@ -61,19 +102,25 @@ class Story:
             return round(10 * np.log(facts.size[0] / facts.size[1]))
 
         commonest = self._commonest(shape)
-        return self._commonest(lambda facts: facts.size, among=lambda facts: shape(facts) == commonest)
+        width, height = self._commonest(lambda facts: facts.size, among=lambda facts: shape(facts) == commonest)
+        zoom = 1 if self._has_video else min(_PHOTOS_SIDE / max(width, height), 1)
+        return round(width * zoom), round(height * zoom)
 
-    @property
+    @cached_property
     def rate(self) -> Fraction:
         """The commonest frame rate. Slow-motion rates are divided down to one that every phone plays."""
         rate = max(self._commonest(lambda facts: facts.rate), Fraction(1))
         return rate / -(-rate // _HIGHEST_USEFUL_RATE)
 
+    @cached_property
+    def _has_video(self) -> bool:
+        return not all(clip.facts.is_photo for clip in self.clips)
+
     def _commonest(self, key: Callable[[ClipFacts], Key], among: Callable[[ClipFacts], bool] = bool) -> Key:
         """By share of the story, which is near to share of the result: one long dull clip does not decide."""
         shares: Counter[Key] = Counter()
         for clip, share in zip(self.clips, np.bincount(self.clip_of, self.weights), strict=True):
-            if among(clip.facts):
+            if among(clip.facts) and not (clip.facts.is_photo and self._has_video):
                 shares[key(clip.facts)] += share
         return shares.most_common(1)[0][0]
 
@@ -81,10 +128,22 @@ class Story:
 def story_of(clips: Mapping[Path, ClipAnalysis]) -> Story:
     """Order clips by when they were shot. If none says, or several say the same, the given order stands."""
     moments = {path: clip.facts.shot_at or _moment_in_name(path) for path, clip in clips.items()}
-    paths = list(clips)
+    paths = _chapters_together(list(clips))
     if any(moments.values()):
         paths.sort(key=lambda path: moments[path] or datetime.fromtimestamp(path.stat().st_mtime, UTC))
+        paths = _chapters_together(paths)
     return Story(paths, [clips[path] for path in paths])
+
+
+def _chapters_together(paths: list[Path]) -> list[Path]:
+    """The same order, but with all the chapters of a take where the first of them stood."""
+    places: dict[object, int] = {}
+
+    def key(place: int) -> tuple[int, int]:
+        take, chapter = take_and_chapter(paths[place]) or (place, 0)
+        return places.setdefault((paths[place].parent, take), place), chapter
+
+    return [paths[place] for place in sorted(range(len(paths)), key=key)]
 
 
 def _moment_in_name(path: Path) -> datetime | None:

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from cutscore.cli import analyze, demo, index, make, models, render, suggest
+from cutscore.cli import analyze, compose, demo, index, make, models, render, suggest
 from cutscore.cli.terminal import LiveStderr, printable
 from cutscore.errors import CutscoreError, UsageError
 
@@ -18,7 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in make.make, suggest.suggest, analyze.analyze, index.index, render.render, demo.demo:
+for command in make.make, suggest.suggest, compose.compose, analyze.analyze, index.index, render.render, demo.demo:
     app.command()(command)
 app.add_typer(models.train, name="train")
 app.add_typer(models.evaluate, name="evaluate")

@@ -1,50 +1,56 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import cutscore
-from cutscore.cli.options import MUSIC, Json, Length, Matcher, Output, Overwrite, Seed
-from cutscore.cli.terminal import clock, print_json, progress_bars, say
+from cutscore.cli import options as shared
+from cutscore.cli.summary import show_plan
+from cutscore.cli.terminal import progress_bars, say
+
+
+def _flag(name: str, text: str) -> Any:
+    return typer.Option(name, help=text)
 
 
 def make(
-    footage: Annotated[list[str], typer.Argument(help="Clips, or folders of them.")],
-    music: Annotated[list[str], MUSIC],
-    output: Output = "out.mp4",
-    length: Length = None,
-    seed: Seed = None,
-    matcher: Matcher = None,
-    overwrite: Overwrite = False,
-    json: Json = False,
+    footage: Annotated[list[str], typer.Argument(help="Clips and photos, or folders of them.")],
+    music: Annotated[list[str] | None, shared.MUSIC] = None,
+    output: shared.Output = "out.mp4",
+    length: shared.Length = None,
+    seed: shared.Seed = None,
+    pace: Annotated[str, typer.Option(metavar="P", help="slow, normal, fast, or a factor such as 1.3.")] = "normal",
+    aspect: Annotated[str | None, typer.Option(metavar="W:H", help="Crop to a shape: 9:16, 1:1, 16:9.")] = None,
+    include: Annotated[
+        list[str] | None, typer.Option(metavar="FILE[@T[-T]]", help="A moment that must be shown.")
+    ] = None,
+    exclude: Annotated[list[str] | None, typer.Option(metavar="FILE[@T[-T]]", help="A moment to leave out.")] = None,
+    any_order: Annotated[bool, _flag("--any-order", "Follow the music's energy, not the shooting order.")] = False,
+    dissolve: Annotated[float, typer.Option(metavar="SECONDS", help="Dissolve from shot to shot.")] = 0,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="Words over the first seconds.")] = None,
+    font: Annotated[str | None, typer.Option(metavar="FILE", help="A font for the title.")] = None,
+    keep_speech: Annotated[bool, _flag("--keep-speech", "Keep the sound of shots in which someone talks.")] = False,
+    keep_sound: Annotated[bool, _flag("--keep-sound", "Keep the sound of every shot.")] = False,
+    splice: Annotated[bool, typer.Option(help="Shorten a song by a hidden join, to keep its ending.")] = True,
+    editor: Annotated[str, typer.Option(metavar="NAME", help="beat, or paper for the 2 s grid of Lin et al.")] = "beat",
+    variants: Annotated[int, typer.Option(metavar="N", help="How many distinct edits to write.")] = 1,
+    storyboard: Annotated[bool, _flag("--storyboard", "Also draw what was chosen, and why.")] = False,
+    mood: shared.Mood = None,
+    style: shared.Style = None,
+    soundfont: shared.SoundFont = None,
+    draft: shared.Draft = False,
+    hardware: shared.Hardware = False,
+    encode: shared.Encode = False,
+    matcher: shared.Matcher = None,
+    overwrite: shared.Overwrite = False,
+    json: shared.Json = False,
 ) -> None:
-    """Pick a song, cut the footage to it, and write the video."""
+    """Cut footage to the best of your songs, or to a score composed for it."""
+    given = {name: value for name, value in locals().items() if value is not None and name != "json"}
     with progress_bars() as progress:
-        plan = cutscore.make(
-            footage,
-            music=music,
-            output=output,
-            length=length,
-            seed=seed,
-            matcher=matcher,
-            overwrite=overwrite,
-            progress=progress,
-        )
+        plan = cutscore.make(**given, progress=progress)
     show_plan(plan, output, json=json)
+    if variants > 1 and not json:
+        from cutscore.jobs.make import variant_name
 
-
-def show_plan(plan: "cutscore.Plan", output: str, *, json: bool) -> None:
-    if json:
-        print_json(plan)
-        return
-    clips, song = len({shot.source for shot in plan.shots}), plan.music
-    name = " by ".join(filter(None, [song.title or Path(song.source).name, song.artist]))
-    say(
-        f"Wrote {output}: {clock(round(plan.duration))}, {plan.picture.width}×{plan.picture.height}, "
-        f"{counted(len(plan.shots), 'shot')} from {counted(clips, 'clip')}.",
-        f"Music: {name}, from {clock(float(song.excerpts[0].source_start))}. {song.reason or ''}",
-    )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+        say(*(f"Wrote {variant_name(Path(output), variant)}" for variant in range(2, variants + 1)))

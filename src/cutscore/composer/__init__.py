@@ -1,5 +1,6 @@
 """Composes a score that follows a video's cuts, motion and mood (Yang et al. 2022). See docs/composer.md."""
 
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from cutscore.errors import CutscoreError, UsageError
 from cutscore.plan.score import Mood, Score
 from cutscore.progress import Progress, quiet
 
-__all__ = ["MOODS", "STYLES", "Cues", "Mood", "compose_takes", "mood_of"]
+__all__ = ["MOODS", "STYLES", "Cues", "Mood", "check_choices", "check_duration", "compose_takes", "usual_tempo"]
 
 MOODS = tuple(CHARACTERS)
 LEAST_SECONDS = 1.5
@@ -41,21 +42,11 @@ def compose_takes(
     The mood is by default the video's own, and the style the one that suits the mood. The same arguments give the
     same scores.
     """
-    mood = mood or mood_of(cues)
-    if mood not in MOODS:
-        raise UsageError(f"There is no mood {mood!r}. Choose from {', '.join(MOODS)}.")
+    check_choices(mood, style, takes)
+    check_duration(cues.duration, "the video")
+    mood = mood or mood_of(cues.valence, cues.arousal)
     character = CHARACTERS[mood]
     style = style or character.style
-    if style not in STYLES:
-        raise UsageError(f"There is no style {style!r}. Choose from {', '.join(STYLES)}.")
-    if not 1 <= takes <= MOST_TAKES or seed < 0:
-        raise UsageError(f"Ask for 1 to {MOST_TAKES} takes, with a seed of 0 or more.")
-    if not LEAST_SECONDS <= cues.duration <= MOST_MINUTES * 60:
-        raise CutscoreError(
-            f"A score can last from {LEAST_SECONDS} seconds to {MOST_MINUTES} minutes, "
-            f"and this video lasts {float(cues.duration):.2f} seconds."
-        )
-
     pulse = fit_pulse(cues, character.tempo)
     form = lay_out(cues, pulse)
     brief, blank = arrange(form, pulse, character, ENSEMBLES[style](mood))
@@ -65,3 +56,24 @@ def compose_takes(
         write_ending(brief, sheet)
         scores.append(perform(sheet, brief, form, pulse, rng, duration=cues.duration, mood=mood, style=style))
     return scores
+
+
+def check_choices(mood: str | None, style: str | None, takes: int) -> None:
+    for name, choice, choices in ("mood", mood, MOODS), ("style", style, STYLES):
+        if choice is not None and choice not in choices:
+            raise UsageError(f"--{name} must be one of {', '.join(choices)}, not {choice!r}")
+    if not 1 <= takes <= MOST_TAKES:
+        raise UsageError(f"--takes must be from 1 to {MOST_TAKES}, not {takes}")
+
+
+def check_duration(duration: Fraction, subject: str) -> None:
+    if not LEAST_SECONDS <= duration <= MOST_MINUTES * 60:
+        fault = "too little footage for a score" if duration < LEAST_SECONDS else "too long for a score"
+        raise CutscoreError(
+            f"{subject}: {fault}, at {float(duration):.2f} s; one can last from {LEAST_SECONDS} s to {MOST_MINUTES} minutes"
+        )
+
+
+def usual_tempo(mood: Mood | None, valence: float, arousal: float) -> float:
+    """Beats a minute, about, of a score in that mood or else in the one of that feeling."""
+    return float(np.interp(arousal, (-2, 2), CHARACTERS[mood or mood_of(valence, arousal)].tempo))

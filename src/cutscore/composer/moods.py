@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from cutscore.composer.cues import Cues
 from cutscore.composer.sheet import MINOR
 from cutscore.plan.score import Mood
 
@@ -102,8 +101,8 @@ CHARACTERS: dict[Mood, Character] = {
 }
 
 
-def mood_of(cues: Cues) -> Mood:
+def mood_of(valence: float, arousal: float) -> Mood:
     """The video's own mood: the quadrant of its valence and arousal."""
-    if cues.arousal > 0:
-        return "happy" if cues.valence >= 0 else "tense"
-    return "calm" if cues.valence >= 0 else "sad"
+    if arousal > 0:
+        return "happy" if valence >= 0 else "tense"
+    return "calm" if valence >= 0 else "sad"

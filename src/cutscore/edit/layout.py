@@ -1,8 +1,18 @@
-"""From chosen moments to shots that fill the length exactly, stay inside their clips and make no jump cut."""
+"""The paper's 2 s grid, as shots that fill the length exactly, stay inside their clips and make no jump cut."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
+
+import numpy as np
+
+from cutscore.analysis.segments import SEGMENT_SECONDS
+from cutscore.analysis.story import Story
+from cutscore.arrays import Ints
+from cutscore.edit.clipping import Clipping
+from cutscore.edit.costs import LEAST_JUMP_SECONDS
+from cutscore.edit.takes import Span
 
 
 @dataclass(frozen=True)
@@ -16,6 +26,23 @@ class Cut:
     @property
     def end(self) -> int:
         return self.start + self.frames
+
+
+def on_grid(story: Story, choose: Callable[[int], Ints], slots: int, total: int) -> list[Clipping]:
+    """`total` frames from the segments that `choose` picks for a number of slots."""
+    rate = story.rate
+    clip_frames = np.array([math.ceil(clip.facts.duration * rate) for clip in story.clips])
+    while True:
+        segments = choose(slots)
+        clips = story.clip_of[segments]
+        if (room := clip_frames[np.unique(clips)].sum()) >= total:
+            break
+        slots = min(math.ceil(slots * total / room), len(story.clip_of))  # Short clips need more, shorter slots.
+    starts = [round(place * SEGMENT_SECONDS * rate) for place in (segments - story.first_segments[clips]).tolist()]
+    moments = list(zip(clips.tolist(), starts, strict=True))
+    cuts = lay_out(moments, clip_frames.tolist(), total, least_jump=round(LEAST_JUMP_SECONDS * rate))
+    whole = [Span(clip, 0, float(each.facts.duration)) for clip, each in enumerate(story.clips)]
+    return [Clipping(whole[cut.clip], float(cut.start / rate), cut.frames) for cut in cuts]
 
 
 def lay_out(

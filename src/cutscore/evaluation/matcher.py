@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from cutscore.analysis.clip import MEASURES
+from cutscore.analysis.series import correlations
 from cutscore.analysis.sound import SOUND_FEATURES
 from cutscore.arrays import Floats
 from cutscore.evaluation.figures import Figure, with_interval
@@ -42,8 +43,10 @@ def evaluate_matcher(corpus: Corpus, *, seed: int, repeats: int, recipe: Recipe,
         folds = grouped_folds(groups, FOLDS, rng)
         for fold in range(FOLDS):
             progress("Cross-validating", repeat * FOLDS + fold, repeats * FOLDS)
-            held_out = [corpus.videos[place] for place in np.flatnonzero(folds == fold)]
-            training = replace(corpus, videos=[corpus.videos[place] for place in np.flatnonzero(folds != fold)])
+            held_out = [corpus.videos[place] for place in np.flatnonzero(folds == fold).tolist()]
+            training = replace(
+                corpus, videos=[corpus.videos[place] for place in np.flatnonzero(folds != fold).tolist()]
+            )
             for name, values in _measure_fold(training, held_out, recipe, rng).items():
                 results.setdefault(name, np.zeros(len(groups)))[folds == fold] += values / repeats
     progress("Cross-validating", 1, 1)
@@ -117,5 +120,5 @@ def _mood_figures(corpus: Corpus) -> list[Figure]:
         pairs = np.array([(head(image.features), image.mood) for image in images])
         for axis, scale in enumerate(["valence", "arousal"]):
             name, themes = f"image mood: correlation for {scale}", [image.group for image in images]
-            figures.append(with_interval(name, pairs[..., axis], themes, lambda rows: np.corrcoef(rows.T)[0, 1]))
+            figures.append(with_interval(name, pairs[..., axis], themes, lambda rows: float(correlations(*rows.T))))
     return figures

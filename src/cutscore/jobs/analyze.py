@@ -9,17 +9,20 @@ from pydantic import BaseModel
 from cutscore.analysis.clip import MEASURES
 from cutscore.analysis.segments import SEGMENT_SECONDS
 from cutscore.analysis.sound import SOUND_FEATURES
+from cutscore.analysis.story import Story
 from cutscore.arrays import Floats
-from cutscore.errors import CutscoreError
-from cutscore.jobs.inputs import PathLike, as_path
+from cutscore.edit.appraisal import appraise
+from cutscore.jobs.inputs import PathLike, as_file, as_path
 from cutscore.library.analysers import CLIP_ANALYSER, DYNAMICS_ANALYSER, SONG_ANALYSER
 from cutscore.library.indexing import analyse_one
 from cutscore.match.matcher import load_matcher
 from cutscore.match.mood import footage_feeling, song_feeling
 from cutscore.media.facts import has_moving_picture
+from cutscore.media.photos import is_photo
 from cutscore.outputs import check_suffix, check_writable, written_whole
 from cutscore.progress import Progress, quiet
 from cutscore.rendering.chart import Lane, draw_chart
+from cutscore.rendering.formats import write_png
 
 
 class SongReport(BaseModel, frozen=True):
@@ -44,7 +47,7 @@ class SongReport(BaseModel, frozen=True):
 class ClipReport(BaseModel, frozen=True):
     """Times are seconds; valence and arousal run from −1 to 1; the size is as shown, upright."""
 
-    kind: Literal["clip"] = "clip"
+    kind: Literal["clip", "photo"]
     path: Path
     duration: float
     width: int
@@ -57,23 +60,29 @@ class ClipReport(BaseModel, frozen=True):
     """For each 2 s, in picture sizes a second."""
     lightness: list[float]
     """For each 2 s, from 0 to 1."""
+    worth: list[float]
+    """For each 2 s, what the editor thinks of it: about 0 if plain, 1 for a highlight, and below 0 if flawed."""
+    merits: dict[str, list[float]]
+    """For each 2 s, from 0 to 1."""
+    flaws: dict[str, list[float]]
+    """For each 2 s. From 1 up, the editor leaves it out."""
 
 
 def analyze(
     file: PathLike, *, plot: PathLike | None = None, overwrite: bool = False, progress: Progress = quiet
 ) -> SongReport | ClipReport:
     """Analyse one song or clip, and draw the result to the PNG file `plot` if that is given."""
-    path, picture = as_path(file).absolute(), None if plot is None else as_path(plot)
+    path, picture = as_file(file, "song or clip"), None if plot is None else as_path(plot)
     if picture:
         check_suffix(picture, [".png"])
         check_writable(picture, inputs=[path], overwrite=overwrite)
-    if not path.is_file():
-        raise CutscoreError(f"{path}: {'not a file; name one song or clip' if path.exists() else 'no such file'}")
-    report = _clip_report(path, progress) if has_moving_picture(path) else _song_report(path, progress)
+    report = (
+        _clip_report(path, progress) if is_photo(path) or has_moving_picture(path) else _song_report(path, progress)
+    )
     if picture:
         title = f"{path.name}: valence {report.valence:+.2f}, arousal {report.arousal:+.2f}"
         with written_whole(picture) as draft:
-            draw_chart(title, report.duration, _lanes(report)).save(draft, "PNG")
+            write_png(draw_chart(title, report.duration, _lanes(report)), draft)
     return report
 
 
@@ -95,15 +104,20 @@ def _song_report(path: Path, progress: Progress) -> SongReport:
 
 def _clip_report(path: Path, progress: Progress) -> ClipReport:
     clip = analyse_one(path, CLIP_ANALYSER, progress)
+    appraisal = appraise(Story([path], [clip]))
     return ClipReport(
+        kind="photo" if clip.facts.is_photo else "clip",
         path=path,
         duration=round(float(clip.facts.duration), 3),
         width=clip.facts.size[0],
         height=clip.facts.size[1],
         rate=round(float(clip.facts.rate), 3),
-        cuts=_listed(analyse_one(path, DYNAMICS_ANALYSER, progress).cuts),
+        cuts=[] if clip.facts.is_photo else _listed(analyse_one(path, DYNAMICS_ANALYSER, progress).cuts),
         motion=_listed(clip.measures[:, MEASURES.index("speed")]),
         lightness=_listed(clip.measures[:, MEASURES.index("lightness")]),
+        worth=_listed(appraisal.worth),
+        merits={name: _listed(values) for name, values in appraisal.merits.items()},
+        flaws={name: _listed(values) for name, values in appraisal.flaws.items()},
         **footage_feeling(load_matcher(), [clip])._asdict(),
     )
 
@@ -118,6 +132,13 @@ def _lanes(report: SongReport | ClipReport) -> list[Lane]:
     return [
         Lane("Motion (picture sizes a second) and cuts", report.motion, SEGMENT_SECONDS, marks=report.cuts),
         Lane("Lightness", report.lightness, SEGMENT_SECONDS),
+        Lane("Worth to the editor", report.worth, SEGMENT_SECONDS),
+        *(Lane(f"For: {name}", values, SEGMENT_SECONDS) for name, values in report.merits.items() if max(values) > 0.4),
+        *(
+            Lane(f"Against: {name}", values, SEGMENT_SECONDS)
+            for name, values in report.flaws.items()
+            if max(values) > 0.4
+        ),
     ]
 
 

@@ -1,73 +1,138 @@
-"""From a ranked song to a plan."""
+"""From footage and its music, a song or a score yet to be written, to plans."""
 
 import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from itertools import accumulate
+from pathlib import Path
 
 import numpy as np
 
-from cutscore.analysis.segments import SEGMENT_SECONDS
-from cutscore.analysis.story import Story
-from cutscore.edit.layout import Cut, lay_out
-from cutscore.limits import MOST_OUTPUT_SIDE
-from cutscore.match.ranking import Pairing, Ranker
+from cutscore.analysis.song import SongAnalysis
+from cutscore.composer import check_duration, usual_tempo
+from cutscore.composer.reading import cues_of_edit
+from cutscore.edit.clipping import moved_to_beats
+from cutscore.edit.costs import Taste
+from cutscore.edit.editor import Edit, Wishes, cut
+from cutscore.edit.layout import on_grid
+from cutscore.edit.rhythm import Rhythm, Stretch, even_rhythm, song_rhythm
+from cutscore.edit.song_fit import splice
+from cutscore.edit.takes import Span, total_seconds
+from cutscore.errors import CutscoreError
+from cutscore.jobs.excerpts import excerpts_of
+from cutscore.jobs.inputs import long_enough
+from cutscore.jobs.material import Material
+from cutscore.jobs.options import EditOptions
+from cutscore.jobs.scoring import Scoring, best_score
+from cutscore.jobs.shots import picture_of, segments_shown, shots_of, shown_span
+from cutscore.match.ranking import Ranker
 from cutscore.match.reasons import reason_for
-from cutscore.plan.model import FORMAT_VERSION, Excerpt, Picture, Plan, Shot, Song
+from cutscore.plan.model import FORMAT_VERSION, Plan, Song, Title
+from cutscore.plan.score import Score
+from cutscore.progress import Progress
 
-_LEAST_JUMP_SECONDS = 5  # A cut that skips less of one clip looks like a fault.
-_LONGEST_FADE = Fraction(3)
-_FADE_IN = Fraction(1, 4)
-
-
-def draft_with_song(ranker: Ranker, pairing: Pairing, seed: int | None) -> Plan:
-    story = ranker.story
-    cuts = _grid_cuts(ranker, pairing, seed)
-    shots = shots_of(cuts, story)
-    facts = pairing.song.facts
-    reason = reason_for(ranker, pairing)
-    excerpts = (_excerpt(pairing, shots[-1].end),)
-    song = Song(source=pairing.path, title=facts.title, artist=facts.artist, reason=reason, excerpts=excerpts)
-    return Plan(version=FORMAT_VERSION, picture=picture_of(story), music=song, shots=shots)
+_USUAL_SCORE_SECONDS = 60
+_TITLE_SECONDS = Fraction(4)
 
 
-def picture_of(story: Story) -> Picture:
-    zoom = min(MOST_OUTPUT_SIDE / max(story.size), 1)
-    width, height = (max(int(side * zoom) // 2 * 2, 2) for side in story.size)
-    return Picture(width=width, height=height, rate=story.rate)
+def plans_to_song(
+    material: Material, ranker: Ranker, songs: Mapping[Path, SongAnalysis], options: EditOptions
+) -> Iterator[Plan]:
+    """One plan for each variant, all to the best of `songs`."""
+    story, is_paper = material.story, options.editor == "paper"
+    usable = float(story.duration) if is_paper else material.usable_seconds
+    pairing = ranker.rank(long_enough(songs, story, options.length, usable), options.length, usable)[0].pairing
+    song, frames = pairing.song, _frames(material, pairing.length, options)
+    seconds = float(frames / story.rate)
+    spliced = splice(song, seconds, ranker.fit_of(song)) if options.splice and not is_paper else None
+    stretches = spliced or (Stretch(pairing.start, seconds),)
+    rhythm = song_rhythm(song, stretches, story.rate, frames, options.pace)
+    taste = Taste(lambda segments, heard: ranker.target_cost(segments, song.features[heard][None]), ranker.join_cost)
+    if is_paper:
+        choices = (lambda slots, seed=seed: ranker.select(pairing, slots, seed).segments for seed in _seeds(options))
+        edits = [Edit(on_grid(story, choose, ranker.slots_for(pairing.length), frames)) for choose in choices]
+    else:
+        edits = list(_edits(material, rhythm, taste, options, pairing.length))
+    facts, reason = song.facts, reason_for(ranker, pairing)
+    for edit in edits:
+        excerpts = excerpts_of(stretches, facts, _duration(material, edit))
+        music = Song(source=pairing.path, title=facts.title, artist=facts.artist, reason=reason, excerpts=excerpts)
+        yield _plan(material, edit, music, options)
 
 
-def shots_of(cuts: list[Cut], story: Story) -> tuple[Shot, ...]:
-    frame, position, shots = 1 / story.rate, 0, []
-    for cut in cuts:
-        times = {"source_start": cut.start * frame, "start": position * frame, "duration": cut.frames * frame}
-        shots.append(Shot(source=story.paths[cut.clip], **times))
-        position += cut.frames
-    return tuple(shots)
+def plans_to_score(
+    material: Material, ranker: Ranker, options: EditOptions, scoring: Scoring, progress: Progress
+) -> Iterator[Plan]:
+    """For each variant: draft an edit, compose for it, and move any cut that the tempo could not reach onto a beat."""
+    story = material.story
+    length = options.length or min(material.usable_seconds, _USUAL_SCORE_SECONDS)
+    check_duration(Fraction(length), "the video")
+    tempo = usual_tempo(scoring.mood, *ranker.feeling)
+    rhythm = even_rhythm(tempo, story.rate, _frames(material, length, options), options.pace)
+    taste = Taste(lambda segments, _: np.zeros(len(segments)), ranker.join_cost)
+    for edit, seed in zip(_edits(material, rhythm, taste, options, length), _seeds(options), strict=True):
+        frames = [clipping.frames for clipping in edit.clippings]
+        starts = [float(frame / story.rate) for frame in accumulate(frames[:-1], initial=0)]
+        shown = [segments_shown(story, clipping) for clipping in edit.clippings]
+        speeds = np.array([story.column("speed")[segments].mean() for segments in shown])
+        cues = cues_of_edit(_duration(material, edit), starts, speeds, ranker.feeling)
+        pseudo = ranker.pseudo[np.repeat([segments[0] for segments in shown], frames)[::10]]
+        score = best_score(cues, pseudo, ranker.matcher, scoring, seed, progress)
+        if not (edit.is_spliced or material.pins):
+            edit = Edit(moved_to_beats(story, edit.clippings, score.beat_times()))
+        yield _plan(material, edit, score, options)
 
 
-def _grid_cuts(ranker: Ranker, pairing: Pairing, seed: int | None) -> list[Cut]:
-    story, rate = ranker.story, ranker.story.rate
-    clip_frames = np.array([math.ceil(clip.facts.duration * rate) for clip in story.clips])
-    total = min(round(pairing.length * rate), int(clip_frames.sum()))
-    slots = ranker.slots_for(pairing.length)
-    while True:
-        segments = ranker.select(pairing, slots, seed).segments
-        clips = story.clip_of[segments]
-        if (room := clip_frames[np.unique(clips)].sum()) >= total:
-            break
-        slots = min(math.ceil(slots * total / room), len(story.clip_of))  # Short clips need more, shorter slots.
-    starts = [round(place * SEGMENT_SECONDS * rate) for place in story.place_in_clip[segments].tolist()]
-    moments = list(zip(clips.tolist(), starts, strict=True))
-    return lay_out(moments, clip_frames.tolist(), total, least_jump=round(_LEAST_JUMP_SECONDS * rate))
+def _frames(material: Material, length: float, options: EditOptions) -> int:
+    story = material.story
+    most = math.ceil(story.duration * story.rate) if options.editor == "paper" else material.frames
+    return max(min(round(length * story.rate), most), 1)
 
 
-def _excerpt(pairing: Pairing, duration: Fraction) -> Excerpt:
-    facts = pairing.song.facts
-    start = Fraction(math.floor(pairing.start * 1000), 1000)
-    starts_midway, cut_short = start > facts.first_sound + 0.1, start + duration < facts.duration - 0.1
-    return Excerpt(
-        source_start=start,
-        start=Fraction(0),
-        duration=duration,
-        fade_in=_FADE_IN if starts_midway else Fraction(0),
-        fade_out=min(_LONGEST_FADE, Fraction(math.ceil(duration), 5)) if cut_short else Fraction(0),
+def _duration(material: Material, edit: Edit) -> Fraction:
+    return sum(clipping.frames for clipping in edit.clippings) / material.story.rate
+
+
+def _seeds(options: EditOptions) -> list[int | None]:
+    return [options.seed, *((options.seed or 0) + variant for variant in range(1, options.variants))]
+
+
+def _edits(material: Material, rhythm: Rhythm, taste: Taste, options: EditOptions, length: float) -> Iterator[Edit]:
+    story, takes = material.story, material.takes
+    if options.dissolve and not material.pins:  # Each shot must be able to run on under the next.
+        shorter = [
+            replace(take, end=take.end - options.dissolve) for take in takes if take.seconds > 1 + options.dissolve
+        ]
+        takes = shorter if total_seconds(shorter) > length + 0.1 * len(shorter) else takes
+    is_plain = options.may_copy and not (options.title or options.dissolve)
+    picture = picture_of(story.size, story.rate, options.aspect)
+    wishes = Wishes(
+        material.pins, (), None, not options.any_order, is_plain and (picture.width, picture.height) == story.size
     )
+    for seed in _seeds(options):
+        edit = cut(
+            story, material.appraisal, takes, rhythm, taste, replace(wishes, seed=seed), length * float(story.rate)
+        )
+        spans = [shown_span(story, clipping) for clipping in edit.clippings]
+        _check_shown(material, spans)
+        wishes = replace(wishes, seen=[*wishes.seen, *spans])
+        yield edit
+
+
+def _check_shown(material: Material, spans: Sequence[Span]) -> None:
+    for pin in material.pins:
+        shown = sum(min(span.end, pin.end) - max(span.start, pin.start) for span in spans if span.meets(pin))
+        if shown < max(pin.seconds - 0.25, 0.01):
+            raise CutscoreError(
+                f"{material.story.paths[pin.clip]}: there is no room for {pin.start:.1f} to {pin.end:.1f} s; "
+                "include less, or give a greater --length"
+            )
+
+
+def _plan(material: Material, edit: Edit, music: Song | Score, options: EditOptions) -> Plan:
+    picture = picture_of(material.story.size, material.story.rate, options.aspect)
+    shots = shots_of(edit, material, picture, options)
+    seconds = min(_TITLE_SECONDS, shots[-1].end)
+    title = Title(text=options.title, duration=seconds, font=options.font) if options.title else None
+    return Plan(version=FORMAT_VERSION, picture=picture, title=title, music=music, shots=shots)

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from cutscore.analysis.song import SongAnalysis
@@ -19,12 +19,24 @@ Paths = PathLike | Iterable[PathLike]
 
 SHORTEST_SECONDS = 1
 _SHORTEST_FULL_SONG = 30
+_SMALLEST_PHOTO = 400
 
 
 def as_path(path: PathLike) -> Path:
     if not os.fspath(path):
         raise UsageError("a path is empty")  # `Path` would take it for the working folder.
     return Path(os.path.expanduser(path))  # noqa: PTH111 - `Path.expanduser` fails on a file named "~draft.mp4".
+
+
+def as_optional_path(path: PathLike | None) -> Path | None:
+    return None if path is None else as_path(path).absolute()
+
+
+def as_file(path: PathLike, what: str) -> Path:
+    file = as_path(path).absolute()
+    if not os.path.isfile(file):  # noqa: PTH113 - it never raises.
+        raise CutscoreError(f"{file}: {f'not a file; name one {what}' if os.path.exists(file) else 'no such file'}")  # noqa: PTH110
+    return file
 
 
 def as_paths(paths: Paths, what: str) -> list[Path]:
@@ -54,6 +66,8 @@ def read_story(files: Sequence[Found], progress: Progress) -> Story:
     for path, clip in analysed.items():
         if clip.facts.own_output and path not in named:
             faults.append(f"{path}: was made by cutscore; name the file itself to use it as footage")
+        elif clip.facts.is_photo and max(clip.facts.size) < _SMALLEST_PHOTO and path not in named:
+            faults.append(f"{path}: is a thumbnail or an icon, at {max(clip.facts.size)} pixels")
         elif clip.facts.duration < SHORTEST_SECONDS:
             faults.append(f"{path}: lasts only {float(clip.facts.duration):.2g} s")
         else:
@@ -65,12 +79,14 @@ def read_story(files: Sequence[Found], progress: Progress) -> Story:
     return story_of(clips)
 
 
-def long_enough(songs: dict[Path, SongAnalysis], story: Story, length: float | None) -> dict[Path, SongAnalysis]:
+def long_enough(
+    songs: Mapping[Path, SongAnalysis], story: Story, length: float | None, usable: float
+) -> dict[Path, SongAnalysis]:
     """The songs that can fill `length`. With no length, jingles and ringtones count only if there is nothing else."""
     longest = max(songs, key=lambda path: songs[path].facts.duration)
     most = songs[longest].facts.duration
     if length is None:
-        needed = min(_SHORTEST_FULL_SONG, float(story.duration), most)
+        needed = min(_SHORTEST_FULL_SONG, usable, most)
     elif (needed := length - float(1 / story.rate)) > most:
         raise CutscoreError(f"--length {length:g} needs a song that long; the longest, {longest}, lasts {most:.2f} s")
     return {path: song for path, song in songs.items() if song.facts.duration >= needed}

@@ -2,24 +2,34 @@
 
 from cutscore.errors import PlanError
 from cutscore.jobs.inputs import PathLike, as_path
-from cutscore.media.writer import VIDEO_FORMATS
 from cutscore.outputs import check_suffix, check_writable, written_whole
 from cutscore.plan.model import Plan
 from cutscore.plan.storage import load_plan
 from cutscore.progress import Progress, quiet
-from cutscore.rendering.video import check_shots, write_video
+from cutscore.rendering.checks import check_sources
+from cutscore.rendering.formats import SUFFIXES, write_rendering
+from cutscore.rendering.video import Encoding
 
 
-def render(plan: Plan | PathLike, *, output: PathLike, overwrite: bool = False, progress: Progress = quiet) -> Plan:
-    """Write the video that `plan`, a `Plan` or its file, describes."""
+def render(
+    plan: Plan | PathLike,
+    *,
+    output: PathLike,
+    draft: bool = False,
+    hardware: bool = False,
+    encode: bool = False,
+    overwrite: bool = False,
+    progress: Progress = quiet,
+) -> Plan:
+    """Write what `plan`, a `Plan` or its file, describes, in the format that the suffix of `output` names."""
     target = as_path(output)
-    check_suffix(target, VIDEO_FORMATS)
+    check_suffix(target, SUFFIXES)
     name, plan = ("the plan", plan) if isinstance(plan, Plan) else (plan, load_plan(as_path(plan)))
-    check_writable(target, inputs=plan.sources, overwrite=overwrite)
+    check_writable(target, inputs=[*plan.sources, as_path(name)], overwrite=overwrite)
     try:
-        check_shots(plan)
-        with written_whole(target) as draft:
-            write_video(plan, draft, target.suffix, progress)
+        check_sources(plan)
+        with written_whole(target) as part:
+            write_rendering(plan, part, target.suffix, Encoding(draft, hardware, encode), progress)
     except PlanError as error:
         raise PlanError(f"{name}: {error}") from error
     return plan

@@ -5,7 +5,9 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from cutscore.errors import UsageError
-from cutscore.jobs.inputs import PathLike, Paths, as_path, as_paths, check_length, long_enough, read_story
+from cutscore.jobs.inputs import PathLike, Paths, as_optional_path, as_paths, check_length, long_enough, read_story
+from cutscore.jobs.material import material_of
+from cutscore.jobs.options import EditOptions
 from cutscore.library.analysers import SONG_ANALYSER
 from cutscore.library.indexing import analyse_all
 from cutscore.match.matcher import load_matcher
@@ -40,9 +42,9 @@ def suggest(
         raise UsageError(f"--top must be 1 or more, not {top}")
     check_length(length)
     clips, songs = find(as_paths(video, "video"), FOOTAGE), find(as_paths(music, "music"), SONGS)
-    networks = load_matcher(None if matcher is None else as_path(matcher))
-    ranker = Ranker(networks, read_story(clips, progress))
-    candidates = long_enough(analyse_all(songs, SONG_ANALYSER, progress).results, ranker.story, length)
+    ranker = Ranker(load_matcher(as_optional_path(matcher)), read_story(clips, progress))
+    usable = material_of(ranker.story, EditOptions()).usable_seconds
+    candidates = long_enough(analyse_all(songs, SONG_ANALYSER, progress).results, ranker.story, length, usable)
     return [
         Suggestion(
             path=entry.pairing.path,
@@ -52,5 +54,5 @@ def suggest(
             artist=entry.pairing.song.facts.artist,
             start=round(entry.pairing.start, 3),
         )
-        for entry in ranker.rank(candidates, length)[:top]
+        for entry in ranker.rank(candidates, length, usable)[:top]
     ]

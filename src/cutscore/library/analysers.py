@@ -1,8 +1,8 @@
 """The kinds of analysis that the library keeps, and their stored form."""
 
 import io
+import zipfile
 from collections.abc import Callable
-from concurrent.futures import Executor
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
@@ -11,10 +11,11 @@ from typing import Any, Generic, TypeVar, get_type_hints
 import numpy as np
 from pydantic import TypeAdapter
 
-from cutscore.analysis.clip import ClipAnalysis, analyse_clip
+from cutscore.analysis.clip import ClipAnalysis
 from cutscore.analysis.dynamics import Dynamics, analyse_dynamics
 from cutscore.analysis.song import SongAnalysis, analyse_song
-from cutscore.models.backbone import load_backbone
+from cutscore.analysis.watching import Mapper, analyse_clip
+from cutscore.models.backbone import fetch_backbone
 
 Analysis = TypeVar("Analysis", ClipAnalysis, SongAnalysis, Dynamics)
 
@@ -28,7 +29,7 @@ class Analyser(Generic[Analysis]):
     """Raise it whenever the same file would give other values: older results are then made again."""
     stage: str
     result: type[Analysis]
-    run: Callable[[Path, Executor], Analysis]
+    run: Callable[[Path, Mapper], Analysis]
     prepare: Callable[[], object] = lambda: None
     """Called once if there is anything to analyse, so that a fault common to all files is reported once."""
 
@@ -38,21 +39,24 @@ class Analyser(Generic[Analysis]):
         np.savez(archive := io.BytesIO(), **arrays)
         return archive.getvalue()
 
-    def unpack(self, payload: bytes) -> Analysis:
-        arrays = dict(np.load(io.BytesIO(payload)))
-        return self.result(self._facts.validate_json(arrays.pop("facts").tobytes()), **arrays)
+    def unpack(self, payload: bytes | None) -> Analysis | None:
+        """None if nothing is stored, or if what is stored fails the archive's checksums."""
+        try:
+            arrays = dict(np.load(io.BytesIO(payload or b"")))
+            return self.result(self._facts.validate_json(arrays.pop("facts").tobytes()), **arrays)
+        except (zipfile.BadZipFile, ValueError, EOFError, KeyError, TypeError, OSError, RuntimeError):
+            return None
 
     @cached_property
     def _facts(self) -> TypeAdapter[Any]:
-        return TypeAdapter(get_type_hints(self.result)["facts"])
+        kind: type[Any] = get_type_hints(self.result)["facts"]
+        return TypeAdapter(kind)
 
 
-def _as_one_task(analyse: Callable[[Path], Analysis]) -> Callable[[Path, Executor], Analysis]:
-    return lambda path, workers: workers.submit(analyse, path).result()
+def _as_one_task(analyse: Callable[[Path], Analysis]) -> Callable[[Path, Mapper], Analysis]:
+    return lambda path, mapper: next(iter(mapper(analyse, [path])))
 
 
-CLIP_ANALYSER = Analyser(
-    "clip", 1, "Watching footage", ClipAnalysis, lambda path, workers: analyse_clip(path, workers.map), load_backbone
-)
+CLIP_ANALYSER = Analyser("clip", 1, "Watching footage", ClipAnalysis, analyse_clip, fetch_backbone)
 DYNAMICS_ANALYSER = Analyser("dynamics", 1, "Finding cuts", Dynamics, _as_one_task(analyse_dynamics))
 SONG_ANALYSER = Analyser("song", 1, "Listening to songs", SongAnalysis, _as_one_task(analyse_song))

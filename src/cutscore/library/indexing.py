@@ -1,23 +1,19 @@
 """Analyses for many files: from the store where it has them, and otherwise from the workers."""
 
-import os
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor, as_completed
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic
-
-from threadpoolctl import threadpool_limits
+from typing import Any, Generic
 
 from cutscore.errors import MediaError
 from cutscore.library.analysers import Analyser, Analysis
 from cutscore.library.store import identity_of, opened_store
+from cutscore.library.workers import WORKERS, on_workers, stop_workers
 from cutscore.media.discovery import Found
 from cutscore.progress import Progress, log
-
-_MOST_WORKERS = 8  # Each holds a decoder, which for 4K is about 100 MB.
-WORKERS = min(os.cpu_count() or 1, _MOST_WORKERS)
 
 
 @dataclass
@@ -30,17 +26,6 @@ class Analysed(Generic[Analysis]):
     """Files that could not be used, each with a message that says why."""
 
 
-@contextmanager
-def local_workers() -> Iterator[Executor]:
-    """Threads are enough: FFmpeg, ONNX Runtime, OpenCV and NumPy all work without the interpreter's lock."""
-    workers = ThreadPoolExecutor(WORKERS)
-    try:
-        with threadpool_limits(1):
-            yield workers
-    finally:
-        workers.shutdown(cancel_futures=True)
-
-
 def analyse_all(files: Sequence[Found], analyser: Analyser[Analysis], progress: Progress) -> Analysed[Analysis]:
     """A faulty file raises `MediaError` if the user named it or no other is left, and is otherwise skipped."""
     outcome: Analysed[Analysis] = Analysed()
@@ -49,31 +34,33 @@ def analyse_all(files: Sequence[Found], analyser: Analyser[Analysis], progress: 
     @contextmanager
     def skipping(file: Found) -> Iterator[None]:
         try:
-            yield
+            try:
+                yield
+            except BrokenExecutor as error:
+                raise MediaError(f"{file.path}: the decoder crashed on it") from error
         except MediaError as error:
             if file.named:
                 raise
             outcome.skipped[file.path] = str(error)
 
-    # The waiters only hand tasks to the workers and join the results; this thread alone writes to the store.
-    with opened_store() as store, local_workers() as waiters, local_workers() as workers:
+    with opened_store() as store:
         for file in files:
             with skipping(file):
                 identity = identity_of(file.path)
-                if payload := store.get(analyser.kind, analyser.version, identity):
-                    outcome.results[file.path] = analyser.unpack(payload)
+                if stored := analyser.unpack(store.get(analyser.kind, analyser.version, identity)):
+                    outcome.results[file.path] = stored
                 else:
                     missing[file] = identity
         if missing:
             analyser.prepare()
             progress(analyser.stage, 0, len(missing))
-        pending = {waiters.submit(analyser.run, file.path, workers): file for file in missing}
-        for done, future in enumerate(as_completed(pending), 1):
-            with skipping(file := pending[future]):
-                analysis = outcome.results[file.path] = future.result()
-                store.put(analyser.kind, analyser.version, missing[file], file.path, analyser.pack(analysis))
-                outcome.fresh.append(file.path)
-            progress(analyser.stage, done, len(missing))
+        with closing(_as_analysed(list(missing), analyser)) as finished:  # type: ignore[type-var]
+            for done, (file, future) in enumerate(finished, 1):
+                with skipping(file):
+                    analysis = outcome.results[file.path] = future.result()
+                    store.put(analyser.kind, analyser.version, missing[file], file.path, analyser.pack(analysis))
+                    outcome.fresh.append(file.path)
+                progress(analyser.stage, done, len(missing))
     _report(outcome)
     outcome.results = {file.path: outcome.results[file.path] for file in files if file.path in outcome.results}
     return outcome
@@ -81,6 +68,35 @@ def analyse_all(files: Sequence[Found], analyser: Analyser[Analysis], progress: 
 
 def analyse_one(path: Path, analyser: Analyser[Analysis], progress: Progress) -> Analysis:
     return analyse_all([Found(path, named=True)], analyser, progress).results[path]
+
+
+def _as_analysed(files: list[Found], analyser: Analyser[Analysis]) -> Iterator[tuple[Found, Future[Analysis]]]:
+    """Each file as it finishes. A crash breaks every task under way, so those files are then tried again singly."""
+    is_over = threading.Event()
+
+    def mapper(task: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        if is_over.is_set():
+            raise CancelledError
+        return on_workers(task, items)
+
+    # The waiters only hand a file's tasks to the workers and join the results.
+    waiters = ThreadPoolExecutor(2 * WORKERS)
+    pending = {waiters.submit(analyser.run, file.path, mapper): file for file in files}
+    try:
+        suspects = []
+        for future in as_completed(pending):
+            if isinstance(future.exception(), BrokenExecutor):
+                suspects.append(pending[future])
+            else:
+                yield pending[future], future
+        for file in suspects:
+            pending[future := waiters.submit(analyser.run, file.path, mapper)] = file
+            yield file, future
+    finally:
+        is_over.set()
+        waiters.shutdown(wait=False, cancel_futures=True)
+        if not all(future.done() for future in pending):
+            stop_workers()
 
 
 def _report(outcome: Analysed[Analysis]) -> None:

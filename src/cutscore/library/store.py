@@ -1,15 +1,18 @@
 """The SQLite file that holds every analysis, by file identity and analyser version."""
 
+from __future__ import annotations
+
 import hashlib
 import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
 from cutscore.errors import CutscoreError, MediaError
 from cutscore.folders import cache_folder
 from cutscore.outputs import make_folder
+from cutscore.progress import log
 
 FORMAT_VERSION = 1
 
@@ -26,6 +29,7 @@ PRAGMA user_version = {FORMAT_VERSION};
 """
 _SAMPLED_BYTES = 2**14
 _WAIT_SECONDS = 60
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # The last is a table gone.
 
 
 def identity_of(path: Path) -> str:
@@ -42,31 +46,57 @@ def identity_of(path: Path) -> str:
 
 
 class Store:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
+    """Each write is its own transaction, so runs can share the file and a kill loses nothing."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._connection: sqlite3.Connection | None = None
 
     def get(self, kind: str, version: int, identity: str) -> bytes | None:
         query = "SELECT payload FROM analyses WHERE kind = ? AND identity = ? AND version = ?"
-        row = self._connection.execute(query, (kind, identity, version)).fetchone()
-        return row[0] if row else None
+        rows = self._run(query, (kind, identity, version))
+        return rows[0][0] if rows else None
 
     def put(self, kind: str, version: int, identity: str, path: Path, payload: bytes) -> None:
         row = kind, identity, version, os.fsencode(path), payload
-        self._connection.execute("INSERT OR REPLACE INTO analyses VALUES (?, ?, ?, ?, ?)", row)
+        self._run("INSERT OR REPLACE INTO analyses VALUES (?, ?, ?, ?, ?)", row)
 
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
 
-@contextmanager
-def opened_store() -> Iterator[Store]:
-    """The user's library. Each write is its own transaction, so runs can share it and a kill loses nothing."""
-    file = cache_folder() / "library.sqlite"
-    make_folder(file.parent)
-    try:
-        with closing(sqlite3.connect(file, timeout=_WAIT_SECONDS, isolation_level=None)) as connection:
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
+    def _run(self, query: str, values: tuple[object, ...]) -> list[Any]:
+        try:
+            try:
+                return self._connected().execute(query, values).fetchall()
+            except sqlite3.DatabaseError as error:
+                if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
+                    raise
+                self._set_aside()
+                return self._connected().execute(query, values).fetchall()
+        except (sqlite3.Error, OSError) as error:
+            raise CutscoreError(f"{self._file}: the library cannot be used: {error}") from error
+
+    def _connected(self) -> sqlite3.Connection:
+        if self._connection is None:
+            self._connection = sqlite3.connect(self._file, timeout=_WAIT_SECONDS, isolation_level=None)
+            (version,) = self._connection.execute("PRAGMA user_version").fetchone()
             if version > FORMAT_VERSION:
-                raise CutscoreError(f"{file}: was written by a newer cutscore; upgrade, or set CUTSCORE_CACHE")
+                raise CutscoreError(f"{self._file}: was written by a newer cutscore; upgrade, or set CUTSCORE_CACHE")
             if version == 0:
-                connection.executescript(_SCHEMA)
-            yield Store(connection)
-    except sqlite3.Error as error:
-        raise CutscoreError(f"{file}: the library cannot be used: {error}") from error
+                self._connection.executescript(_SCHEMA)
+        return self._connection
+
+    def _set_aside(self) -> None:
+        self.close()
+        kept = self._file.with_suffix(".damaged")
+        with suppress(FileNotFoundError):  # Another run got there first.
+            self._file.replace(kept)
+        log.warning("The library was damaged, and is being rebuilt. The old file is kept as %s", kept)
+
+
+def opened_store() -> closing[Store]:
+    """The user's library, for a `with` block."""
+    make_folder(cache_folder())
+    return closing(Store(cache_folder() / "library.sqlite"))

@@ -11,7 +11,7 @@ from cutscore.analysis.series import span_means
 from cutscore.analysis.song import SongAnalysis
 from cutscore.analysis.sound import SOUND_FEATURES
 from cutscore.analysis.story import Story
-from cutscore.arrays import Floats
+from cutscore.arrays import Floats, Ints
 from cutscore.edit.selection import Selection, select_segments
 from cutscore.match.matcher import Matcher
 from cutscore.match.mood import footage_feeling
@@ -48,9 +48,9 @@ class Ranker:
         self.pseudo = np.concatenate([matcher.pseudo_song(clip.features) for clip in story.clips])
         self.feeling = footage_feeling(matcher, story.clips, story.weights)
 
-    def rank(self, songs: Mapping[Path, SongAnalysis], length: float | None = None) -> list[Ranked]:
-        """Best first. Each song is judged for `length` seconds, or for as long as both it and the footage last."""
-        pairings = [self._pair(path, song, length) for path, song in songs.items()]
+    def rank(self, songs: Mapping[Path, SongAnalysis], length: float | None, usable: float) -> list[Ranked]:
+        """Best first. Each song is judged for `length` seconds, or for as long as it and the `usable` seconds last."""
+        pairings = [self._pair(path, song, length or min(song.facts.duration, usable)) for path, song in songs.items()]
         edits = [self.select(pairing, self.slots_for(pairing.length)) for pairing in pairings]
         # A join is charged for what it costs over the usual one. In full, it would only favour the longest song.
         joins = np.concatenate([edit.join_costs for edit in edits])
@@ -72,19 +72,28 @@ class Ranker:
         return select_segments(
             self.story.weights,
             slots,
-            target_cost=lambda segment, slot: 1 / self.matcher.similarity(pseudo[segment], music[slot]) + whim[segment],
-            join_cost=lambda earlier, later: 1 / self.matcher.continuity(pseudo[earlier], pseudo[later]),
+            target_cost=lambda segment, slot: self.target_cost(segment, music[slot]) + whim[segment],
+            join_cost=self.join_cost,
         )
 
-    def _pair(self, path: Path, song: SongAnalysis, length: float | None) -> Pairing:
+    def target_cost(self, segments: Ints, music: Floats) -> Floats:
+        return 1 / self.matcher.similarity(self.pseudo[segments], music)
+
+    def join_cost(self, earlier: Ints, later: Ints) -> Floats:
+        return 1 / self.matcher.continuity(self.pseudo[earlier], self.pseudo[later])
+
+    def fit_of(self, song: SongAnalysis) -> Floats:
+        """How well each segment of a song suits the footage as a whole."""
+        return self.matcher.similarity(self.pseudo.mean(axis=0, keepdims=True), song.features)
+
+    def _pair(self, path: Path, song: SongAnalysis, length: float) -> Pairing:
         """Of the stretches that open a section or close the song, the one that suits the footage best."""
         facts = song.facts
-        length = length or min(facts.duration, float(self.story.duration))
         latest = max(facts.duration - length, 0)
         starts = np.unique(np.clip(song.sections, facts.first_sound, None).clip(max=latest))
         first = (starts // SEGMENT_SECONDS).astype(int).clip(max=len(song.features) - 1)
         stop = np.minimum(first + segment_count(length), len(song.features))
         level = song.features[:, SOUND_FEATURES.index("level")]
         quiet = span_means(level, first, stop) < np.median(level) - _QUIETEST_EXCERPT_DB
-        fit = span_means(self.matcher.similarity(self.pseudo.mean(axis=0, keepdims=True), song.features), first, stop)
+        fit = span_means(self.fit_of(song), first, stop)
         return Pairing(path, song, float(starts[np.argmax(fit - 2 * quiet)]), length)

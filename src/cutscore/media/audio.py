@@ -64,6 +64,8 @@ def frames_of(blocks: Iterable[Floats], rate: int) -> Iterator[av.AudioFrame]:
 
 def window(blocks: Iterable[Floats], start: int, count: int) -> Iterator[Floats]:
     """`count` samples from `start` on, or as many as there are."""
+    if count <= 0:
+        return
     position = 0
     for block in blocks:
         if len(part := block[max(start - position, 0) : start + count - position]):

@@ -3,11 +3,18 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
-from cutscore.errors import CutscoreError
+from cutscore.errors import CutscoreError, MediaError
 from cutscore.limits import MOST_FILES
+from cutscore.media.camera_cards import without_small_copies
+from cutscore.media.facts import is_ours
+from cutscore.media.photos import is_photo, photo_facts
+from cutscore.media.playlists import is_playlist, playlist_files
+from cutscore.media.video import opened_video
 from cutscore.progress import log
 
 
@@ -23,7 +30,10 @@ class Kind:
         return bool(re.fullmatch(self.suffix, file.suffix[1:].lower()))
 
 
-FOOTAGE = Kind("video", "mp4|m4v|mov|mkv|webm|avi|mts|m2ts|ts|mpg|mpeg|mod|vob|3gp|3g2|wmv|flv|mxf|dv|ogv")
+FOOTAGE = Kind(
+    "video or photo",
+    "mp4|m4v|mov|mkv|webm|avi|mts|m2ts|ts|mpg|mpeg|mod|vob|3gp|3g2|wmv|flv|mxf|dv|ogv|jpe?g|png|hei[cf]|hif",
+)
 SONGS = Kind("audio", "mp3|m4a|aac|flac|wav|ogg|oga|opus|aif|aiff|aifc|wma|caf|wv|ape|mka|mp2|ac3|weba")
 
 
@@ -43,14 +53,30 @@ def find(paths: Iterable[Path], kind: Kind) -> list[Found]:
         if not (path.is_dir() or path.is_file()):
             raise CutscoreError(f"{path}: not a regular file")
         empty = True
-        for file in _walk(path, kind) if path.is_dir() else [path]:
+        for file in _files_in(path, kind):
             empty = False
             found.setdefault(file.resolve(), Found(file.absolute(), named=file is path))
             if len(found) > MOST_FILES:
                 raise CutscoreError(f"{path}: past the limit of {MOST_FILES:,} files")
         if empty:
-            raise CutscoreError(f"{path}: no {kind.noun} files in this folder")
+            raise CutscoreError(f"{path}: no {kind.noun} files in this {'folder' if path.is_dir() else 'playlist'}")
     return list(found.values())
+
+
+def is_own_output(path: Path) -> bool:
+    with suppress(MediaError):
+        if is_photo(path):
+            return photo_facts(path).own_output
+        with opened_video(path) as video:
+            return is_ours(video)
+    return False
+
+
+def _files_in(path: Path, kind: Kind) -> Iterable[Path]:
+    if not path.is_dir():
+        return playlist_files(path) if kind is SONGS and is_playlist(path) else [path]
+    files = list(islice(_walk(path, kind), MOST_FILES + 1))
+    return without_small_copies(files) if kind is FOOTAGE and len(files) <= MOST_FILES else files
 
 
 def _walk(top: Path, kind: Kind) -> Iterator[Path]:

@@ -7,10 +7,9 @@ from datetime import UTC, datetime
 from fractions import Fraction
 from pathlib import Path
 
-from cutscore.errors import MediaError
 from cutscore.media.container import OWN_OUTPUT_TAG, opened, tags
 from cutscore.media.pictures import Size
-from cutscore.media.video import Video, opened_video, picture_streams
+from cutscore.media.video import Video, picture_streams
 
 # An iPhone rewrites `creation_time` when it exports a clip, and keeps the moment of shooting in its own tag.
 _DATE_TAGS = ("com.apple.quicktime.creationdate", "creation_time", "date")
@@ -26,10 +25,14 @@ class ClipFacts:
     rate: Fraction
     shot_at: datetime | None
     own_output: bool
+    is_photo: bool = False
+    splice_key: str | None = None
+    """See `splicing.splice_key`."""
 
 
-def clip_facts(video: Video, duration: Fraction, size: Size) -> ClipFacts:
-    return ClipFacts(duration, size, video.rate, _shot_at(tags(video.container, video.stream)), _is_ours(video))
+def clip_facts(video: Video, duration: Fraction, size: Size, splice_key: str | None) -> ClipFacts:
+    shot_at = _shot_at(tags(video.container, video.stream))
+    return ClipFacts(duration, size, video.rate, shot_at, is_ours(video), splice_key=splice_key)
 
 
 def has_moving_picture(path: Path) -> bool:
@@ -37,13 +40,7 @@ def has_moving_picture(path: Path) -> bool:
         return bool(picture_streams(container))
 
 
-def is_own_output(path: Path) -> bool:
-    with suppress(MediaError), opened_video(path) as video:
-        return _is_ours(video)
-    return False
-
-
-def _is_ours(video: Video) -> bool:
+def is_ours(video: Video) -> bool:
     return tags(video.container, video.stream).get("comment") == OWN_OUTPUT_TAG
 
 

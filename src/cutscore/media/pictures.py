@@ -20,7 +20,11 @@ from cutscore.media.filters import Step, filtered, link
 Size = tuple[int, int]
 """Width and height in pixels."""
 
+BT709 = 1
+"""In ITU-T H.273, for primaries, transfer and matrix alike; also FFmpeg's code for limited range."""
+
 _UNSPECIFIED = 2  # In ITU-T H.273, for matrices and transfers alike.
+_USUAL_MATRICES = (BT709, _UNSPECIFIED, 5, 6)  # With both kinds of BT.601.
 _NEARLY_SAME_SHAPE = 0.03
 _TO_BT709 = {"out_color_matrix": "bt709", "out_range": "limited"}
 
@@ -38,6 +42,7 @@ class Look:
     transposed: bool
     mirrored: bool
     flipped: bool
+    interlaced: bool
 
     @classmethod
     def of(cls, frame: av.VideoFrame, pixel_shape: Fraction) -> Self:
@@ -48,7 +53,8 @@ class Look:
         transposed = abs(b) > abs(a)
         across, down = (c, b) if transposed else (a, d)
         colour = frame.format.name, frame.colorspace, frame.color_range, frame.color_trc
-        return cls((frame.width, frame.height), pixel_shape, *colour, transposed, across < 0, down < 0)
+        turns = transposed, across < 0, down < 0
+        return cls((frame.width, frame.height), pixel_shape, *colour, *turns, frame.interlaced_frame)
 
     @property
     def size(self) -> Size:
@@ -56,14 +62,36 @@ class Look:
         width, height = round(self.stored[0] * self.pixel_shape), self.stored[1]
         return (height, width) if self.transposed else (width, height)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether every player shows it as stored: upright, progressive, square pixels, 8-bit 4:2:0, not HDR."""
+        is_turned = self.transposed or self.mirrored or self.flipped
+        is_usual = self.pixel_format == "yuv420p" and self.pixel_shape == 1 and self.matrix in _USUAL_MATRICES
+        return is_usual and not (is_turned or self.interlaced or self.transfer in (hdr.HLG, hdr.PQ))
+
 
 def even(length: float) -> int:
     return max(2, 2 * round(length / 2))
 
 
+def has_shape_of(size: Size, other: Size) -> bool:
+    """Nearly: losing a sliver looks better than showing one."""
+    return abs(math.log(size[0] * other[1] / (size[1] * other[0]))) < _NEARLY_SAME_SHAPE
+
+
+def size_with_area(size: Size, area: int) -> Size:
+    zoom = math.sqrt(area / (size[0] * size[1]))
+    return even(size[0] * zoom), even(size[1] * zoom)
+
+
 def pixels_of(frame: av.VideoFrame) -> Pixels:
     """A copy of an RGB frame, shaped (height, width, 3)."""
     return np.array(frame.to_ndarray(), np.uint8, order="C")
+
+
+def pixels_from(frame: av.VideoFrame) -> Pixels:
+    """A frame from `fitted`, as RGB."""
+    return pixels_of(frame.reformat(format="rgb24", src_colorspace="ITU709"))
 
 
 def frames_of_pixels(pictures: Iterable[Pixels], rate: Fraction) -> Iterator[av.VideoFrame]:
@@ -77,10 +105,8 @@ def thumbnails(frames: Iterable[av.VideoFrame], pixel_shape: Fraction, *, area: 
     """Each frame as RGB in its own shape, with about `area` pixels."""
 
     def build(look: Look, graph: Graph, source: FilterContext, _: av.VideoFrame) -> FilterContext:
-        width, height = look.size
-        zoom = math.sqrt(area / (width * height))
-        size = even(width * zoom), even(height * zoom)
-        return link(graph, source, _upright(look, size, "rgb24", scaler="area" if zoom < 1 else "bicubic"))
+        size = size_with_area(look.size, area)
+        return link(graph, source, _upright(look, size, "rgb24", scaler="area" if size < look.size else "bicubic"))
 
     for look, run in groupby(frames, partial(Look.of, pixel_shape=pixel_shape)):
         yield from filtered(run, partial(build, look))
@@ -92,7 +118,7 @@ def fitted(frames: Iterable[av.VideoFrame], pixel_shape: Fraction, canvas: Size)
     def build(look: Look, graph: Graph, source: FilterContext, _: av.VideoFrame) -> FilterContext:
         width, height = look.size
         least, most = sorted([canvas[0] / width, canvas[1] / height])
-        if most / least < 1 + _NEARLY_SAME_SHAPE:  # Losing a sliver looks better than showing one.
+        if has_shape_of(look.size, canvas):
             cover = max(even(width * most), canvas[0]), max(even(height * most), canvas[1])
             return link(graph, source, [*_upright(look, cover, "yuv420p"), ("crop", {"w": canvas[0], "h": canvas[1]})])
         inner = even(width * least), even(height * least)

@@ -1,28 +1,56 @@
-"""A stretch of a clip as frames at a constant rate."""
+"""A stretch of a clip or a photo as frames at a constant rate."""
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 
 import av
 
+from cutscore.arrays import Pixels
 from cutscore.errors import MediaError
-from cutscore.media.pictures import Size, fitted
+from cutscore.media.photos import is_photo, photo_facts, photo_pixels
+from cutscore.media.pictures import Size, even, fitted, frames_of_pixels, pixels_of, size_with_area, thumbnails
 from cutscore.media.video import Video, opened_video
+
+
+def shown_size(path: Path) -> Size:
+    if is_photo(path):
+        return photo_facts(path).size
+    with opened_video(path) as video:
+        if look := video.first_look():
+            return look.size
+    raise MediaError(f"{path}: has no picture that can be decoded")
 
 
 def shot_frames(path: Path, start: Fraction, *, count: int, rate: Fraction, canvas: Size) -> Iterator[av.VideoFrame]:
     """Exactly `count` frames of `path` from `start` seconds on, ready to encode."""
+    if is_photo(path):
+        width, height = shown_size(path)
+        zoom = min(1.05 * min(canvas[0] / width, canvas[1] / height), 1)
+        picture = photo_pixels(path, (even(width * zoom), even(height * zoom)))
+        yield from repeat(next(fitted(frames_of_pixels([picture], rate), Fraction(1), canvas)), count)
+        return
     with opened_video(path) as video:
         yield from fitted(_at_constant_rate(video, start, count, rate), video.pixel_shape, canvas)
+
+
+def shot_thumbnails(path: Path, start: Fraction, *, count: int, rate: Fraction, area: int) -> Iterator[Pixels]:
+    """The frames of `shot_frames` as RGB in their own shape, with about `area` pixels."""
+    if is_photo(path):
+        yield from repeat(photo_pixels(path, size_with_area(shown_size(path), area)), count)
+        return
+    with opened_video(path) as video:
+        yield from map(
+            pixels_of, thumbnails(_at_constant_rate(video, start, count, rate), video.pixel_shape, area=area)
+        )
 
 
 def _at_constant_rate(video: Video, start: Fraction, count: int, rate: Fraction) -> Iterator[av.VideoFrame]:
     # Just under half a frame, so that wavering time stamps neither drop nor repeat frames.
     tolerance = Fraction(49, 100) / max(rate, video.rate)
     showing, done = None, 0
-    for upcoming in chain(video.frames_from(start), [None]):
+    for upcoming in chain(video.frames_from(start + tolerance), [None]):
         due = None if upcoming is None else video.time_of(upcoming) - tolerance
         while showing is not None and (due is None or start + done / rate < due):
             showing.pts, showing.time_base = done, 1 / rate

@@ -4,18 +4,18 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 import av
 import numpy as np
 
 from cutscore.arrays import Floats, Ints, Pixels
 from cutscore.errors import MediaError
-from cutscore.media.pictures import Look, Size, pixels_of, thumbnails
+from cutscore.media.packet_table import PacketTable
+from cutscore.media.pictures import Look, pixels_of, thumbnails
 from cutscore.media.video import Video
 
 _BEST_GAP, _SHORTEST_GAP, _LONGEST_GAP = 0.1, 0.06, 0.15  # Seconds between the two frames of a glimpse.
-_REORDER_SECONDS = 1  # No encoder stores a frame further than this from where it is shown.
 _MOST_PACKETS_APART = 64
 
 
@@ -25,8 +25,16 @@ class Glimpse:
 
     first: Pixels
     second: Pixels
+    time: float
     seconds_apart: float
-    full_size: Size
+
+
+@dataclass(frozen=True)
+class Skim:
+    glimpses: list[Glimpse]
+    looks: list[Look]
+    """Each way in which the decoded frames were stored, the first frame's first."""
+    packets: PacketTable
 
 
 @dataclass(frozen=True)
@@ -64,13 +72,12 @@ def _partner(times: Floats, first: int) -> int:
     return first + int(np.argmin(np.where(gaps > 0, abs(gaps - _BEST_GAP), np.inf)))
 
 
-def skim(video: Video, edges: Sequence[float], *, area: int) -> list[Glimpse]:
+def skim(video: Video, edges: Sequence[float], *, area: int) -> Skim:
     """A glimpse of about `area` pixels for each stretch between two `edges`, which are in seconds."""
     start = Fraction(edges[0])
-    near = takewhile(lambda packet: video.time_of(packet) < edges[-1] + _REORDER_SECONDS, video.packets_from(start))
-    table = [(np.nan if packet.is_discard else float(video.time_of(packet)), packet.is_keyframe) for packet in near]
-    times = np.array([time for time, _ in table])
-    picks = [] if np.isnan(times).all() else pick_packets(times, np.flatnonzero([key for _, key in table]), edges)
+    table = PacketTable.of(video, start, edges[-1])
+    times = table.times
+    picks = [] if np.isnan(times).all() else pick_packets(times, np.flatnonzero(table.is_keyframe), edges)
     looks = []
 
     def wanted_frames() -> Iterator[av.VideoFrame]:
@@ -86,11 +93,25 @@ def skim(video: Video, edges: Sequence[float], *, area: int) -> list[Glimpse]:
     def glimpse(pick: Pick) -> Glimpse:
         if pick.first in pictures and pick.second in pictures:
             seconds = times[pick.second] - times[pick.first]
-            return Glimpse(pictures[pick.first], pictures[pick.second], seconds, looks[0].size)
+            return Glimpse(pictures[pick.first], pictures[pick.second], times[pick.first], seconds)
         nearest = pictures[min(decoded, key=lambda place: abs(place - pick.first))]  # Stands in for a damaged frame.
-        return Glimpse(nearest, nearest, 0, looks[0].size)
+        return Glimpse(nearest, nearest, times[pick.first], 0)
 
-    return [glimpse(pick) for pick in picks]
+    return Skim([glimpse(pick) for pick in picks], list(dict.fromkeys(looks)), table)
+
+
+def every_frame(video: Video, start: float, end: float, *, area: int) -> Iterator[tuple[float, Pixels]]:
+    """The time and a thumbnail of each frame shown from `start` to `end`, for a closer look than a glimpse gives."""
+
+    def shown() -> Iterator[av.VideoFrame]:
+        for frame in video.frames_from(Fraction(max(start, 0) + 1e-6)):
+            if (time := video.time_of(frame)) > end:
+                return
+            if time > start - 1e-6:
+                yield frame
+
+    for frame in thumbnails(shown(), video.pixel_shape, area=area):
+        yield float(video.time_of(frame)), pixels_of(frame)
 
 
 def _decode(video: Video, start: Fraction, picks: list[Pick]) -> Iterator[av.VideoFrame]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import cached_property
 from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,9 @@ from av.stream import Disposition
 from cutscore.errors import MediaError
 from cutscore.limits import MOST_CLIP_HOURS, MOST_FRAME_PIXELS
 from cutscore.media.container import DECODER_OPTIONS, decode, opened, packets
-from cutscore.media.pictures import deinterlaced
+from cutscore.media.pictures import Look, deinterlaced
 
+_MOST_HIDDEN_PACKETS = 2000
 _STANDARD_RATES = [
     *map(Fraction, (10, 12, 15, 20, 24, 25, 30, 48, 50, 60, 100, 120, 240)),
     *(Fraction(rate * 1000, 1001) for rate in (24, 30, 60, 120, 240)),
@@ -44,9 +46,10 @@ class Video:
             raise MediaError(f"{path}: its frames are past the limit of {MOST_FRAME_PIXELS:,} pixels")
         self.tick = self.stream.time_base or Fraction(1, av.time_base)
         self.origin = (self.stream.start_time or 0) * self.tick
+        self._clock = float(self.tick), float(self.origin)
         self.pixel_shape = self.stream.sample_aspect_ratio or Fraction(1)
 
-    @property
+    @cached_property
     def rate(self) -> Fraction:
         """Frames a second. A phone's wavering rate counts as the standard one that it aims at."""
         average, guessed = self.stream.average_rate, self.stream.guessed_rate
@@ -57,6 +60,22 @@ class Video:
     def time_of(self, item: av.Packet[Any] | av.VideoFrame) -> Fraction:
         stamp = item.dts if item.pts is None else item.pts
         return (stamp or 0) * (item.time_base or self.tick) - self.origin
+
+    def seconds_of(self, packet: av.Packet[Any]) -> float:
+        """`time_of`, inexact and quick enough for every packet."""
+        tick, origin = self._clock
+        return ((packet.dts if packet.pts is None else packet.pts) or 0) * tick - origin
+
+    def first_look(self) -> Look | None:
+        """How the first frame that can be decoded is stored."""
+        for packet in islice(self.packets_from(Fraction(0)), _MOST_HIDDEN_PACKETS):
+            frames = self.decode(packet)
+            if packet.is_keyframe and not packet.is_discard:  # It needs no later packet, so need not wait for one.
+                frames += self.decode(None)
+                self.decoder.flush_buffers()
+            if frames:
+                return Look.of(frames[0], self.pixel_shape)
+        return None
 
     def duration(self) -> Fraction:
         """The length by the last packets that are really there, since headers lie and files get cut off."""
@@ -81,7 +100,7 @@ class Video:
         while True:
             # A seek can land late: indexes go by decoding time, and some formats have none.
             target = max(time - margin, Fraction(0)) if margin <= time else Fraction(-1)
-            self._seek(target)
+            self.seek(target)
             found = dropwhile(lambda packet: not packet.is_keyframe, packets(self.container, self.stream))
             first = list(islice(found, 1))
             if target < 0 or (first and self.time_of(first[0]) <= time):
@@ -92,6 +111,7 @@ class Video:
         """Progressive frames in shown order, from at or before `time`, decoded on all cores."""
         if not self.decoder.is_open:
             self.decoder.thread_type = "AUTO"
+        self.decoder.skip_frame = "DEFAULT"
         stored = chain(self.packets_from(time), [None])
         return deinterlaced(frame for packet in stored for frame in self.decode(packet))
 
@@ -101,7 +121,7 @@ class Video:
             frame.time_base = self.tick
         return frames
 
-    def _seek(self, time: Fraction) -> None:
+    def seek(self, time: Fraction) -> None:
         stamp = int((time + self.origin) / self.tick)
         try:
             self.container.seek(stamp, stream=self.stream)

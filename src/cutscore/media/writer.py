@@ -17,14 +17,14 @@ from av.video.frame import PictureType
 from cutscore.arrays import Floats
 from cutscore.media.audio import frames_of
 from cutscore.media.container import OWN_OUTPUT_TAG, file_url
-from cutscore.media.pictures import Size
+from cutscore.media.encoders import BITS_A_PIXEL, X264, Encoder
+from cutscore.media.pictures import BT709, Size
 
 SAMPLE_RATE = 48000
 VIDEO_FORMATS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska"}
 AUDIO_FORMATS = {".wav": "wav", ".flac": "flac"}
 
 _SOUND_CODECS = {"wav": "pcm_s16le", "flac": "flac"}
-_BT709 = 1  # In ITU-T H.273, for primaries, transfer and matrix alike; also FFmpeg's code for limited range.
 
 Packets = Iterator["av.Packet[Any]"]
 
@@ -39,12 +39,16 @@ def created(path: Path, suffix: str) -> Iterator[OutputContainer]:
         yield container
 
 
-def encoded_picture(container: OutputContainer, frames: Iterable[av.VideoFrame], size: Size, rate: Fraction) -> Packets:
+def encoded_picture(
+    container: OutputContainer, frames: Iterable[av.VideoFrame], size: Size, rate: Fraction, setting: Encoder = X264
+) -> Packets:
     """Add an H.264 track, and return its packets for `interleave`."""
-    stream = container.add_stream("libx264", rate, {"preset": "veryfast", "crf": "20"}, time_base=1 / rate)
+    stream: Any = container.add_stream(setting.name, rate, dict(setting.options), time_base=1 / rate)
     encoder = stream.codec_context
-    encoder.width, encoder.height, encoder.pix_fmt = *size, "yuv420p"
-    encoder.color_primaries = encoder.color_trc = encoder.colorspace = encoder.color_range = _BT709
+    encoder.width, encoder.height, encoder.pix_fmt = *size, setting.pixel_format
+    if "crf" not in setting.options:
+        encoder.bit_rate = round(BITS_A_PIXEL * size[0] * size[1] * rate)
+    encoder.color_primaries = encoder.color_trc = encoder.colorspace = encoder.color_range = BT709
     encoder.sample_aspect_ratio = Fraction(1)
     encoder.gop_size = max(round(2 * rate), 1)
     encoder.thread_type = "FRAME"
@@ -64,10 +68,18 @@ def encoded_sound(container: OutputContainer, blocks: Iterable[Floats]) -> Packe
     stream: Any = container.add_stream(codec, SAMPLE_RATE, layout="stereo")
     if codec == "aac":
         stream.bit_rate = 256_000
+        stream.options = {
+            "aac_coder": "fast"
+        }  # The default search takes several times as long, and helps only low rates.
     return (packet for frame in chain(frames_of(blocks, SAMPLE_RATE), [None]) for packet in stream.encode(frame))
 
 
 def interleave(container: OutputContainer, *tracks: Packets) -> None:
     """Write the tracks side by side in time, so that no track waits in memory for another."""
-    for packet in heapq.merge(*tracks, key=lambda packet: (packet.dts or 0) * packet.time_base):
+    for packet in heapq.merge(*tracks, key=lambda packet: (packet.dts or 0) * float(packet.time_base)):
         container.mux(packet)
+
+
+def write_sound(path: Path, suffix: str, blocks: Iterable[Floats]) -> None:
+    with created(path, suffix) as container:
+        interleave(container, encoded_sound(container, blocks))

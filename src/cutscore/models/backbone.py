@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import threading
 from functools import cache
 from pathlib import Path
 
@@ -21,34 +20,33 @@ _FILE = "model.safetensors"
 _SHA256 = "f425af34cc1cead2b5d6211f789a1f30b94835dc32f9c0fcc5a916e4fd2dde85"
 _IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32) * 255
 _IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32) * 255
-_loading = threading.Lock()
 
 
 def content_of(picture: Pixels) -> Floats:
     """The 1,000 ImageNet logits of an RGB picture shaped (height, width, 3)."""
     planes = ((picture - _IMAGENET_MEAN) / _IMAGENET_SPREAD).transpose(2, 0, 1)
-    return load_backbone()(planes[None])[0]
+    return _network()(planes[None])[0]
 
 
-def load_backbone() -> Network:
-    with _loading:
-        return _network(models_folder())
-
-
-def backbone_weights(folder: Path) -> dict[str, Floats]:
-    """The published weights, downloaded into `folder` unless an intact copy is there."""
-    file = folder / REPOSITORY.split("/")[1] / _FILE
+def fetch_backbone() -> Path:
+    """The file of published weights, downloaded unless an intact copy is in the models folder."""
+    file = models_folder() / REPOSITORY.split("/")[1] / _FILE
     if not _intact(file):
         _download(file)
         if not _intact(file):
             file.unlink()
             raise CutscoreError(f"{REPOSITORY}: the download is not the expected file (its SHA-256 differs)")
-    return {name: array for name, array in safetensors.numpy.load_file(file).items() if array.dtype == np.float32}
+    return file
+
+
+def backbone_weights() -> dict[str, Floats]:
+    arrays = safetensors.numpy.load_file(fetch_backbone())
+    return {name: array for name, array in arrays.items() if array.dtype == np.float32}
 
 
 @cache
-def _network(folder: Path) -> Network:
-    return Network(GRAPH, backbone_weights(folder))
+def _network() -> Network:
+    return Network(GRAPH, backbone_weights())
 
 
 def _intact(file: Path) -> bool:

@@ -1,28 +1,21 @@
-"""The plan's data model. Times are seconds: `source_start` counts within a file, `start` within the result."""
+"""The plan's data model. Times are seconds."""
 
 from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Final, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from cutscore.limits import MOST_OUTPUT_HOURS, MOST_OUTPUT_RATE, MOST_OUTPUT_SIDE
+from cutscore.limits import MOST_OUTPUT_HOURS, MOST_OUTPUT_RATE, MOST_OUTPUT_SIDE, MOST_TITLE_CHARACTERS
+from cutscore.plan.score import Score
+from cutscore.plan.shot import Shot, Stretch
 from cutscore.plan.times import Exact
+from cutscore.plan.values import Duration, Source, Switch, Value, optional
 
-FORMAT_VERSION = 1
+FORMAT_VERSION: Final = 1
 
-
-def _read_path(value: object) -> Path:
-    if isinstance(value, Path) or (isinstance(value, str) and value and "\0" not in value):
-        return Path(value)
-    raise ValueError("must be a file's path")
-
-
-def _positive(value: Fraction) -> Fraction:
-    if value <= 0:
-        raise ValueError("must be more than 0")
-    return value
+Holder = TypeVar("Holder", bound=Value)
 
 
 def _playable_rate(value: Fraction) -> Fraction:
@@ -31,39 +24,26 @@ def _playable_rate(value: Fraction) -> Fraction:
     return value
 
 
-Source = Annotated[Path, PlainValidator(_read_path), PlainSerializer(Path.as_posix, return_type=Any)]
-Duration = Annotated[Exact, AfterValidator(_positive)]
+def _a_song_unless_said(music: object) -> object:
+    return {"kind": "song"} | music if isinstance(music, dict) else music
+
+
 Side = Annotated[int, Field(ge=2, le=MOST_OUTPUT_SIDE, multiple_of=2)]
 
 
-class Part(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class Picture(Part):
+class Picture(Value):
     width: Side
     height: Side
     rate: Annotated[Exact, AfterValidator(_playable_rate)]
+    untouched: Switch = optional(False)
+    """The one shot is a whole video, whose picture is copied as it is, whatever its format."""
 
 
-class Stretch(Part):
-    """A stretch of a file, placed in the result."""
-
-    source_start: Exact
-    start: Exact
-    duration: Duration
-
-    @property
-    def end(self) -> Fraction:
-        return self.start + self.duration
-
-
-class FromFile(Part):
-    source: Source
-
-
-class Shot(Stretch, FromFile):
-    pass
+class Title(Value):
+    text: Annotated[str, Field(min_length=1, max_length=MOST_TITLE_CHARACTERS)]
+    start: Exact = Fraction(0)
+    duration: Duration = Fraction(4)
+    font: Source | None = optional(None)
 
 
 class Excerpt(Stretch):
@@ -73,7 +53,7 @@ class Excerpt(Stretch):
     fade_out: Exact = Fraction(0)
 
 
-class Song(Part):
+class Song(Value):
     kind: Literal["song"] = "song"
     source: Source
     title: str | None = None
@@ -81,11 +61,16 @@ class Song(Part):
     reason: str | None = None
     excerpts: tuple[Excerpt, ...] = Field(min_length=1, max_length=100)
 
+    @property
+    def name(self) -> str:
+        return " by ".join(filter(None, [self.title or self.source.name, self.artist]))
 
-class Plan(Part):
+
+class Plan(Value):
     version: Literal[1]
     picture: Picture
-    music: Song
+    title: Title | None = optional(None)
+    music: Annotated[Song | Score, Field(discriminator="kind"), BeforeValidator(_a_song_unless_said)]
     shots: tuple[Shot, ...] = Field(min_length=1)
 
     @model_validator(mode="after")
@@ -102,6 +87,9 @@ class Plan(Part):
             raise ValueError(f"the shots are past the limit of {MOST_OUTPUT_HOURS} hours")
         if self.cut_frames[-1] == 0:
             raise ValueError("the shots last less than one frame")
+        first = self.shots[0]
+        if self.picture.untouched and (len(self.shots) > 1 or first.source_start or first.is_retouched or self.title):
+            raise ValueError("picture, untouched: needs one whole video as its only shot, with no title or effect")
         return self
 
     @property
@@ -113,15 +101,24 @@ class Plan(Part):
 
     @property
     def duration(self) -> Fraction:
-        return self.cut_frames[-1] / self.picture.rate
+        return self.shots[0].duration if self.picture.untouched else self.cut_frames[-1] / self.picture.rate
 
     @property
     def sources(self) -> list[Path]:
         """Every file that rendering reads, once each."""
-        return list(dict.fromkeys([*(shot.source for shot in self.shots), self.music.source]))
+        found: dict[Path, Path] = {}
+        self.with_sources(lambda source: found.setdefault(source, source))
+        return list(found)
 
     def with_sources(self, move: Callable[[Path], Path]) -> Self:
         """The same plan with `move` applied to every path."""
-        shots = tuple(shot.model_copy(update={"source": move(shot.source)}) for shot in self.shots)
-        music = self.music.model_copy(update={"source": move(self.music.source)})
-        return self.model_copy(update={"shots": shots, "music": music})
+
+        def moved(holder: Holder) -> Holder:
+            return holder.model_copy(update={name: move(value) for name, value in holder if isinstance(value, Path)})
+
+        parts = {
+            "shots": tuple(map(moved, self.shots)),
+            "music": moved(self.music),
+            "title": self.title and moved(self.title),
+        }
+        return self.model_copy(update=parts)

@@ -8,11 +8,12 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from cutscore.arrays import Floats
 from cutscore.limits import MOST_OUTPUT_HOURS
 from cutscore.plan.times import Exact
+from cutscore.plan.values import Source, Value, optional
 
 BEATS_PER_BAR = 4
 MOST_PARTS = 15  # MIDI has sixteen channels, and one is kept for drums
@@ -35,32 +36,28 @@ class Note(NamedTuple):
     velocity: Annotated[int, Field(ge=1, le=127)]
 
 
-class _Value(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-
-class Key(_Value):
+class Key(Value):
     """The key signature. It describes the notes: changing it does not transpose them."""
 
     tonic: Tonic
     mode: Literal["major", "minor"]
 
 
-class Tempo(_Value):
+class Tempo(Value):
     """Beats a minute, from `beat` until the next change."""
 
     beat: _Beat
     bpm: Annotated[float, Field(ge=10, le=500)]
 
 
-class Section(_Value):
+class Section(Value):
     """A stretch of the form, from `beat` until the next. Sections of one name share a theme."""
 
     beat: _Beat
     name: _Name
 
 
-class Part(_Value):
+class Part(Value):
     """One instrument. `program` is General MIDI's, counted from 0; for drums it chooses the kit.
 
     `pan` runs from -1 (left) to 1. `level` is in decibels: parts of equal level are mixed equally loud, whatever the
@@ -74,7 +71,7 @@ class Part(_Value):
     notes: Annotated[tuple[Note, ...], Field(max_length=_MOST_ITEMS)]
 
 
-class Score(_Value):
+class Score(Value):
     """Music that lasts exactly `duration` seconds. Notes that lie past the end are not played."""
 
     kind: Literal["score"] = "score"
@@ -82,6 +79,7 @@ class Score(_Value):
     mood: Mood
     style: _Name
     key: Key
+    soundfont: Source | None = optional(None)
     tempo: Annotated[tuple[Tempo, ...], Field(min_length=1, max_length=_MOST_ITEMS)]
     sections: Annotated[tuple[Section, ...], Field(max_length=_MOST_ITEMS)] = ()
     parts: Annotated[tuple[Part, ...], Field(min_length=1, max_length=MOST_PARTS)]
@@ -96,6 +94,10 @@ class Score(_Value):
             if any(first >= second for first, second in pairwise(mark.beat for mark in marks)):
                 raise ValueError(f"{name} must be in order of beat, with no two on one beat")
         return self
+
+    @property
+    def name(self) -> str:
+        return f"a {self.mood} score for {self.style} in {self.key.tonic} {self.key.mode}, {self.mean_tempo():.0f} BPM"
 
     def seconds_at(self, beats: ArrayLike) -> Floats:
         """The time of each of `beats`."""

@@ -17,7 +17,7 @@ from cutscore.plan.model import FORMAT_VERSION, Plan
 from cutscore.plan.times import read_exact
 
 _LINE_WIDTH = 200
-_ITEM_NAMES = {"shots": "shot", "excerpts": "excerpt"}
+_ITEM_NAMES = {"shots": "shot", "excerpts": "excerpt", "views": "view", "parts": "part", "notes": "note"}
 
 
 def plan_path_for(output: Path) -> Path:
@@ -108,7 +108,7 @@ def _explain(error: ErrorDetails) -> str:
     for part in error["loc"]:
         if isinstance(part, int) and place:
             place[-1] = f"{_ITEM_NAMES.get(place[-1], place[-1])} {part + 1}"
-        else:
+        elif place != ["music"] or part not in ("song", "score"):
             place.append(str(part))
     known = {"missing": "is missing", "extra_forbidden": "is not a field that plans have"}
     fault = known.get(error["type"]) or error["msg"].removeprefix("Value error, ").replace("Input should", "must")

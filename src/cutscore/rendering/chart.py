@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageDraw, ImageFont
 
-_WIDTH, _MARGIN, _LABEL, _CURVE_HEIGHT, _MARKS_HEIGHT = 1200, 24, 26, 130, 26
+from cutscore.rendering.lettering import nearest_font
+
+_WIDTH, _MARGIN, _LABEL, _CURVE_HEIGHT, _MARKS_HEIGHT = 1200, 24, 26, 90, 26
 _PAPER, _LANE, _INK, _CURVE, _MARK = "#ffffff", "#f1f3f6", "#22272e", "#6f9fd8", "#d1495b"
 _TICK_SECONDS = (1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200)
 
@@ -31,7 +33,8 @@ def draw_chart(title: str, duration: float, lanes: Sequence[Lane]) -> Image.Imag
     def x(time: float) -> float:
         return _MARGIN + (_WIDTH - 2 * _MARGIN) * min(time / duration, 1)
 
-    pen.text((_MARGIN, _MARGIN - 6), title.encode(errors="replace").decode(), _INK, ImageFont.load_default(17))
+    title = title.encode(errors="replace").decode()
+    pen.text((_MARGIN, _MARGIN - 6), title, _INK, nearest_font(title, 17))
     bottom = _MARGIN + _LABEL
     for lane in lanes:
         top, bottom = bottom + _LABEL, bottom + _LABEL + lane.height

@@ -28,10 +28,13 @@ def midi_bytes(score: Score) -> bytes:
     for section in score.sections:
         midi.markers.append(symusic.TextMeta(round(section.beat * TICKS_PER_BEAT), section.name))
     for part in score.parts:
-        # General MIDI's volume is 40 log10 of the controller.
-        volume = min(round(_NOMINAL_VOLUME * math.pow(10, part.level / 40)), 127)
-        midi.tracks.append(midi_track(part, played_notes(score, part), volume=volume))
+        midi.tracks.append(midi_track(part, played_notes(score, part), volume=volume_of(part)))
     return midi.dumps_midi()
+
+
+def volume_of(part: Part) -> int:
+    """General MIDI's volume is 40 log10 of the controller."""
+    return min(round(_NOMINAL_VOLUME * math.pow(10, part.level / 40)), 127)
 
 
 def played_notes(score: Score, part: Part) -> Floats:

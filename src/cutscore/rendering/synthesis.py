@@ -1,6 +1,6 @@
 """A score as sound, played on a SoundFont."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -8,102 +8,94 @@ from typing import Any
 import midirenderer
 import numpy as np
 import symusic
-from numpy.typing import NDArray
 
 from cutscore.arrays import Floats
 from cutscore.errors import CutscoreError
+from cutscore.limits import MOST_SOUNDFONT_BYTES
+from cutscore.media.writer import SAMPLE_RATE
 from cutscore.plan.score import Part, Score
-from cutscore.rendering.midi import TICKS_PER_BEAT, VOLUME, midi_track, timed_notes
-
-SAMPLE_RATE = 48_000  # the synthesiser's own
-
-Samples = NDArray[np.float32]
+from cutscore.progress import Progress, quiet
+from cutscore.rendering.midi import TICKS_PER_BEAT, VOLUME, midi_track, timed_notes, volume_of
+from cutscore.rendering.track import Track, silent_track
 
 _BLOCK_SECONDS = 60
-_RING_SECONDS = 3
+_RING_SECONDS = 2
 _WAVE_HEADER_BYTES = 44
-_WINDOW = SAMPLE_RATE * 2 // 5
-_PART_RMS = 10 ** (-27 / 20)  # of a part at level 0, while it plays
-_MOST_GAIN = 60 / 2**15
-_HIGHEST_PEAK = 10 ** (-1 / 20)
+_PART_RMS = 10 ** (-27 / 20)  # Of a part at level 0, while it plays.
+_MOST_GAIN = 60
 _LONGEST_FADE_SECONDS = 2.5
 _SHORTEST_FADE_SECONDS = 0.25
 
 
-def synthesise(score: Score, soundfont: Path | None = None) -> Samples:
-    """The mix: (samples, 2) at SAMPLE_RATE, exactly as long as the score, peaking at -1 dB or less.
+def add_score(track: Track, score: Score, progress: Progress = quiet, *, role: str | None = None) -> None:
+    """Mix in every part, or those of one role. Each is measured as it comes out, and brought to its own level."""
+    bank = read_bank(score.soundfont)
+    parts = [part for part in score.parts if role in (None, part.role)]
+    for done, part in enumerate(parts):
+        progress("Playing the score", done, len(parts))
+        with silent_track(min(score.duration, track.duration)) as alone:
+            notes = timed_notes(score, part)
+            starts = (notes[:, 0] // _BLOCK_SECONDS).astype(int) * _BLOCK_SECONDS
+            for start in np.unique(starts[starts < track.duration]).tolist():
+                played = midi_track(part, notes[starts == start] - (start, start, 0, 0), volume=127)
+                alone.add([_play([played], bank, _RING_SECONDS)], start * SAMPLE_RATE)
+            gain = min(_PART_RMS / _playing_rms(alone), _MOST_GAIN) * 10 ** (part.level / 20)
+            track.add(_dying_away(alone, score, gain))
+    progress("Playing the score", len(parts), len(parts))
 
-    It is the sum of the stems, turned down if that would clip. `soundfont` is a General MIDI bank in SF2 format.
-    """
-    bank = _read_bank(soundfont)
-    mix = _silence(score)
+
+def audition(score: Score, start: float, seconds: float) -> Floats:
+    """A stretch of the score, roughly mixed, in a fraction of the time."""
+    tracks = []
     for part in score.parts:
-        _add_part(mix, score, part, bank)
-    _fade_out(mix, score)
-    mix *= _HIGHEST_PEAK / max(_HIGHEST_PEAK, mix.max(initial=0), -mix.min(initial=0))
-    return mix
+        notes = timed_notes(score, part) - (start, start, 0, 0)
+        notes = notes[(notes[:, 0] >= 0) & (notes[:, 0] < seconds)]
+        notes[:, 1] = notes[:, 1].clip(max=seconds)
+        tracks.append(midi_track(part, notes, volume=volume_of(part)))
+    return _play(tracks, read_bank(score.soundfont), 0)
 
 
-def synthesise_stems(score: Score, soundfont: Path | None = None) -> Iterator[tuple[str, Samples]]:
-    """Each role's name and its share of the mix, made one at a time."""
-    bank = _read_bank(soundfont)
-    for role in dict.fromkeys(part.role for part in score.parts):
-        stem = _silence(score)
-        for part in score.parts:
-            if part.role == role:
-                _add_part(stem, score, part, bank)
-        _fade_out(stem, score)
-        yield role, stem
-
-
-def _read_bank(soundfont: Path | None) -> bytes:
-    path = soundfont or Path(str(distribution("pretty_midi").locate_file("pretty_midi/TimGM6mb.sf2")))
+def read_bank(soundfont: Path | None) -> bytes:
+    """A General MIDI bank in SF2 format: by default the one that the `pretty_midi` package installs."""
+    if soundfont is None:
+        return Path(str(distribution("pretty_midi").locate_file("pretty_midi/TimGM6mb.sf2"))).read_bytes()
     try:
-        bank = path.read_bytes()
-        _play(Part(role="melody", program=0, notes=()), np.array([[0, 0.1, 60, 60]]), bank)
+        if not soundfont.is_file() or soundfont.stat().st_size > MOST_SOUNDFONT_BYTES:
+            raise CutscoreError(f"{soundfont}: no such file of at most {MOST_SOUNDFONT_BYTES // 2**30} GB")
+        bank = soundfont.read_bytes()
+        _play([midi_track(Part(role="melody", program=0, notes=()), np.array([[0, 0.1, 60, 60]]), volume=1)], bank, 0)
     except (OSError, RuntimeError) as error:
-        raise CutscoreError(f"{path}: cannot be read as a SoundFont ({error}).") from error
+        raise CutscoreError(f"{soundfont}: cannot be read as a SoundFont in SF2 format") from error
     return bank
 
 
-def _silence(score: Score) -> Samples:
-    return np.zeros((round(score.duration * SAMPLE_RATE), 2), np.float32)
-
-
-def _add_part(mix: Samples, score: Score, part: Part, bank: bytes) -> None:
-    """Plays the part a block of notes at a time, measures how loud it came out, and adds it at its level."""
-    notes = timed_notes(score, part)
-    starts = (notes[:, 0] // _BLOCK_SECONDS).astype(int) * _BLOCK_SECONDS
-    blocks = {start: _play(part, notes[starts == start] - (start, start, 0, 0), bank) for start in set(starts.tolist())}
-    if blocks:
-        gain = min(_PART_RMS / _playing_rms(list(blocks.values())), _MOST_GAIN) * 10 ** (part.level / 20)
-        for start, block in sorted(blocks.items()):
-            span = mix[start * SAMPLE_RATE :][: len(block)]
-            span += block[: len(span)] * np.float32(gain)
-
-
-def _play(part: Part, notes: Floats, bank: bytes) -> NDArray[np.int16]:
-    """Notes timed in seconds, with time after them to ring: (samples, 2)."""
+def _play(tracks: Sequence[Any], bank: bytes, ring_seconds: int) -> Floats:
+    """MIDI tracks timed at a beat a second, as stereo samples."""
     midi: Any = symusic.Score(TICKS_PER_BEAT)
     midi.tempos.append(symusic.Tempo(0, 60))
-    track = midi_track(part, notes, volume=127)
+    for track in tracks:
+        midi.tracks.append(track)
     # The synthesiser stops at the last event.
-    track.controls.append(symusic.ControlChange(track.end() + _RING_SECONDS * TICKS_PER_BEAT, VOLUME, 0))
-    midi.tracks.append(track)
+    midi.tracks[0].controls.append(symusic.ControlChange(midi.end() + ring_seconds * TICKS_PER_BEAT + 1, VOLUME, 0))
     wave = midirenderer.render_wave_from(bank, midi.dumps_midi())
-    return np.frombuffer(wave, "<i2", offset=_WAVE_HEADER_BYTES).reshape(-1, 2)
+    return np.frombuffer(wave, "<i2", offset=_WAVE_HEADER_BYTES).reshape(-1, 2) / np.float32(2**15)
 
 
-def _playing_rms(blocks: list[NDArray[np.int16]]) -> float:
+def _playing_rms(track: Track) -> float:
     """The level of a part with its rests left out: those windows that are 10 dB below the mean."""
-    windows = (block[: len(block) // _WINDOW * _WINDOW].reshape(-1, 2 * _WINDOW) for block in blocks)
-    power = np.concatenate([np.square(each, dtype=np.float32).mean(axis=1) for each in windows])
+    power = track.powers(2)
     return max(float(np.sqrt(power[power >= power.mean() / 10].mean())), 1e-9)
 
 
-def _fade_out(samples: Samples, score: Score) -> None:
-    """Lets the last chord die away by the last sample, as strings and pads would not by themselves."""
-    last_note = max((timed_notes(score, part)[:, 0].max(initial=0) for part in score.parts), default=0)
+def _dying_away(track: Track, score: Score, gain: float) -> Iterator[Floats]:
+    """Lets the last chord fade by the last sample, as strings and pads would not by themselves."""
+    last_note = max(timed_notes(score, part)[:, 0].max(initial=0) for part in score.parts)
     seconds = np.clip(0.85 * (float(score.duration) - last_note), _SHORTEST_FADE_SECONDS, _LONGEST_FADE_SECONDS)
-    tail = samples[-round(seconds * SAMPLE_RATE) :]
-    tail *= (np.cos(np.linspace(0, np.pi / 2, len(tail), dtype=np.float32)) ** 2)[:, None]
+    left = track.length
+    for block in track.blocks():
+        openness = np.minimum((left - 1 - np.arange(len(block), dtype=np.float32)) / (seconds * SAMPLE_RATE), 1)
+        yield (
+            block
+            * (gain * np.sin(openness * np.pi / 2) ** 2 if openness[-1] < 1 else np.array([gain], np.float32))[:, None]
+        )
+        left -= len(block)

@@ -18,10 +18,24 @@ _CEILING_DB = -2  # Leaves room for the peaks that AAC adds.
 _MOST_GAIN_DB = 40
 _BYTES_A_SAMPLE = 8
 _BLOCK_SAMPLES = SAMPLE_RATE
+_CLICK_SAMPLES = SAMPLE_RATE // 200  # Even a hard edge gets 5 ms of fade, or it would click.
 
 
 def samples_in(seconds: Fraction) -> int:
     return round(seconds * SAMPLE_RATE)
+
+
+def faded(blocks: Iterable[Floats], count: int, fade_in: Fraction, fade_out: Fraction) -> Iterator[Floats]:
+    """`count` samples in all, faded with equal power, so that two fades make an even splice."""
+    rise, fall = (max(samples_in(fade), _CLICK_SAMPLES) for fade in (fade_in, fade_out))
+    position = 0
+    for block in blocks:
+        if position < rise or position + len(block) > count - fall:
+            places = position + np.arange(len(block))
+            openness = np.minimum(np.minimum(places / rise, (count - 1 - places) / fall), 1)
+            block = block * np.sin(openness * np.pi / 2, dtype=np.float32)[:, None]
+        yield block
+        position += len(block)
 
 
 class Track:
@@ -31,13 +45,16 @@ class Track:
         self._file, self.length = file, length
         file.truncate(length * _BYTES_A_SAMPLE)
 
+    @property
+    def duration(self) -> Fraction:
+        return Fraction(self.length, SAMPLE_RATE)
+
     def add(self, blocks: Iterable[Floats], start: int = 0) -> int:
         """Mix in samples from `start` on, and return how many fitted."""
         position = start
         for block in blocks:
             present = self.read(position, len(block))
-            self._file.seek(position * _BYTES_A_SAMPLE)
-            self._file.write((present + block[: len(present)]).astype(np.float32).tobytes())
+            self._write(position, present + block[: len(present)])
             position += len(present)
         return position - start
 
@@ -48,10 +65,28 @@ class Track:
     def blocks(self) -> Iterator[Floats]:
         return (self.read(start, _BLOCK_SAMPLES) for start in range(0, self.length, _BLOCK_SAMPLES))
 
+    def powers(self, steps_a_second: int) -> Floats:
+        """The mean square of each step. The last may be short."""
+        step = SAMPLE_RATE // steps_a_second
+        return np.array(
+            [np.square(block[at : at + step]).mean() for block in self.blocks() for at in range(0, len(block), step)]
+        )
+
+    def scale(self, gains: Floats) -> None:
+        """Multiply by a curve whose values are spread evenly over the track."""
+        places = (np.arange(len(gains)) + 0.5) * self.length / len(gains)
+        for start in range(0, self.length, _BLOCK_SAMPLES):
+            block = self.read(start, _BLOCK_SAMPLES)
+            self._write(start, block * np.interp(start + np.arange(len(block)), places, gains)[:, None])
+
+    def gain_to_target(self) -> float:
+        """The decibels that would bring the track to `TARGET_LUFS`."""
+        loudness = integrated_loudness(self.blocks(), SAMPLE_RATE)
+        return min(TARGET_LUFS - loudness, _MOST_GAIN_DB) if loudness > SILENCE_LUFS else 0
+
     def mastered(self) -> Iterator[Floats]:
         """The track at `TARGET_LUFS`, with its peaks limited."""
-        loudness = integrated_loudness(self.blocks(), SAMPLE_RATE)
-        gain = TARGET_LUFS - loudness if loudness > SILENCE_LUFS else 0
+        gain = self.gain_to_target()
 
         def at(gain: float) -> Iterator[Floats]:
             return limited(self.blocks(), SAMPLE_RATE, gain_db=min(gain, _MOST_GAIN_DB), ceiling_db=_CEILING_DB)
@@ -59,6 +94,10 @@ class Track:
         if max(abs(block).max() for block in self.blocks()) > 10 ** ((_CEILING_DB - gain) / 20):
             gain += min(TARGET_LUFS - integrated_loudness(at(gain), SAMPLE_RATE), 3)  # What the limiter takes away.
         return at(gain)
+
+    def _write(self, start: int, block: Floats) -> None:
+        self._file.seek(start * _BYTES_A_SAMPLE)
+        self._file.write(block.astype(np.float32).tobytes())
 
 
 @contextmanager

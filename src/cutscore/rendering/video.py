@@ -1,56 +1,98 @@
-"""A plan to a finished video."""
+"""A plan to a finished video: by copying packets where that is certain to be right, and otherwise by encoding."""
 
 from collections.abc import Iterator
-from fractions import Fraction
-from itertools import pairwise
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any
 
-from cutscore.errors import MediaError, PlanError
-from cutscore.media.shots import shot_frames
-from cutscore.media.video import opened_video
-from cutscore.media.writer import created, encoded_picture, encoded_sound, interleave
+import av
+from av.container import OutputContainer
+
+from cutscore.media.encoders import X264, X264_DRAFT, hardware_encoder
+from cutscore.media.photos import is_photo
+from cutscore.media.pictures import Size, even
+from cutscore.media.planes import frame_of, planes_of
+from cutscore.media.splicing import Run, runs_for, spliced_picture
+from cutscore.media.untouched import untouched_picture
+from cutscore.media.writer import Packets, created, encoded_picture, encoded_sound, interleave
 from cutscore.plan.model import Plan
+from cutscore.plan.shot import Shot
 from cutscore.progress import Progress
-from cutscore.rendering.song_track import add_song
-from cutscore.rendering.track import silent_track
+from cutscore.rendering.ahead import ahead
+from cutscore.rendering.effects import blended
+from cutscore.rendering.shot_pictures import shot_pictures
+from cutscore.rendering.soundtrack import soundtrack
+from cutscore.rendering.title import titled
+
+_DRAFT_SIDE = 640
+_FRAMES_AHEAD = 4
 
 
-def check_shots(plan: Plan) -> None:
-    """Refuse a plan whose shots are not in their files, before any time goes into encoding."""
-    durations: dict[Path, Fraction] = {}
-    for number, shot in enumerate(plan.shots, 1):
-        if shot.source not in durations:
-            try:
-                with opened_video(shot.source) as video:
-                    durations[shot.source] = video.duration()
-            except MediaError as error:
-                raise PlanError(f"shot {number}, source: {error}") from error
-        available, end = durations[shot.source], shot.source_start + shot.duration
-        if end > available + 1 / plan.picture.rate:
-            field = "source_start" if shot.source_start >= available else "duration"
-            raise PlanError(
-                f"shot {number}, {field}: runs to {float(end):g} s, but {shot.source} ends at {float(available):g} s"
-            )
+@dataclass(frozen=True)
+class Encoding:
+    draft: bool = False
+    """If it must be encoded, do so small and rough."""
+    hardware: bool = False
+    encode: bool = False
+    """Even where packets could be copied."""
 
 
-def write_video(plan: Plan, path: Path, suffix: str, progress: Progress) -> None:
+def write_video(plan: Plan, path: Path, suffix: str, encoding: Encoding, progress: Progress) -> None:
     """Write `plan` to `path`, in the container format that `suffix` names."""
-    canvas = plan.picture.width, plan.picture.height
-    with silent_track(plan.duration) as track:
-        add_song(track, plan.music)
-        with created(path, suffix) as container:
-            picture = encoded_picture(container, _frames(plan, progress), canvas, plan.picture.rate)
-            interleave(container, picture, encoded_sound(container, track.mastered()))
+    with (
+        created(path, suffix) as container,
+        _picture(container, plan, encoding) as picture,
+        soundtrack(plan, progress) as sound,
+    ):
+        interleave(container, _reported(picture, plan, progress), encoded_sound(container, sound))
 
 
-def _frames(plan: Plan, progress: Progress) -> Iterator[Any]:
-    picture, cuts = plan.picture, plan.cut_frames
-    for shot, (first, stop) in zip(plan.shots, pairwise(cuts), strict=True):
-        if stop == first:
-            continue
-        canvas = picture.width, picture.height
-        frames = shot_frames(shot.source, shot.source_start, count=stop - first, rate=picture.rate, canvas=canvas)
-        for done, frame in enumerate(frames, first + 1):
-            yield frame
-            progress("Rendering", done, cuts[-1])
+def copyable_runs(plan: Plan) -> list[Run] | None:
+    """The packets that make up the picture, or None if any of it must be encoded."""
+    if plan.title or any(shot.is_retouched or is_photo(shot.source) for shot in plan.shots):
+        return None
+    stretches = [(shot.source, shot.source_start, count) for shot, count in _shown(plan)]
+    return runs_for(stretches, (plan.picture.width, plan.picture.height), plan.picture.rate)
+
+
+@contextmanager
+def _picture(container: OutputContainer, plan: Plan, encoding: Encoding) -> Iterator[Packets]:
+    picture = plan.picture
+    if picture.untouched:
+        with untouched_picture(container, plan.shots[0].source) as packets:
+            yield packets
+    elif not encoding.encode and (runs := copyable_runs(plan)):
+        yield spliced_picture(container, runs, picture.rate)
+    else:
+        zoom = min(_DRAFT_SIDE / max(picture.width, picture.height), 1) if encoding.draft else 1
+        canvas = even(picture.width * zoom), even(picture.height * zoom)
+        encoder = hardware_encoder() if encoding.hardware else X264_DRAFT if encoding.draft else X264
+        frames = _frames(plan, canvas)
+        with ahead(titled(frames, plan.title, canvas, picture.rate) if plan.title else frames, _FRAMES_AHEAD) as ready:
+            yield encoded_picture(container, ready, canvas, picture.rate, encoder)
+
+
+def _shown(plan: Plan) -> list[tuple[Shot, int]]:
+    """Each shot that lasts a frame or more, with its number of frames."""
+    counts = (stop - first for first, stop in pairwise(plan.cut_frames))
+    return [(shot, count) for shot, count in zip(plan.shots, counts, strict=True) if count]
+
+
+def _frames(plan: Plan, canvas: Size) -> Iterator[av.VideoFrame]:
+    rate, shown = plan.picture.rate, _shown(plan)
+    overlaps = [0, *(min(round(shot.dissolve * rate), count) for shot, count in shown[1:]), 0]
+    fading: Iterator[av.VideoFrame] = iter(())
+    for (shot, count), (overlap, next_overlap) in zip(shown, pairwise(overlaps), strict=True):
+        frames = shot_pictures(shot, count + next_overlap, rate, canvas)
+        for step, (under, over) in enumerate(zip(fading, frames, strict=False), 1):
+            yield frame_of(blended(planes_of(under), planes_of(over), step / (overlap + 1)))
+        yield from islice(frames, count - overlap)
+        fading = frames
+
+
+def _reported(packets: Packets, plan: Plan, progress: Progress) -> Packets:
+    frames = plan.cut_frames[-1]
+    for done, packet in enumerate(packets, 1):
+        yield packet
+        progress("Rendering", min(done, frames), frames)

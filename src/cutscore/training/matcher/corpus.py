@@ -9,13 +9,13 @@ from typing import TypeVar
 import numpy as np
 from PIL import Image
 
-from cutscore.analysis.clip import analyse_clip
 from cutscore.analysis.picture import PICTURE_AREA
 from cutscore.analysis.song import analyse_song
+from cutscore.analysis.watching import analyse_clip
 from cutscore.arrays import Floats
 from cutscore.errors import CutscoreError
-from cutscore.library.indexing import local_workers
-from cutscore.models.backbone import content_of, load_backbone
+from cutscore.library.workers import on_workers
+from cutscore.models.backbone import content_of, fetch_backbone
 from cutscore.progress import Progress
 
 HAPPY, TENSE, CALM = range(3)
@@ -67,7 +67,7 @@ def read_corpus(folder: Path, progress: Progress) -> Corpus:
     songs = _index(folder / "music_moods", quadrant=_QUADRANTS)
     images = _index(folder / "image_moods", valence=None, arousal=None)
     footage = _index(folder / "footage") if (folder / "footage").exists() else []
-    load_backbone()
+    fetch_backbone()
     return Corpus(
         _read_each(videos, _read_video, "Watching music videos", progress),
         _read_each(songs, _read_song, "Listening to songs", progress),
@@ -91,28 +91,27 @@ def _index(folder: Path, **columns: dict[str, int] | dict[str, tuple[int, int]] 
             if not (row[column] in allowed if allowed else row[column].replace(".", "", 1).isdigit()):
                 wanted = f"one of {', '.join(allowed)}" if allowed else "a number"
                 raise CutscoreError(f"{index}, line {line}: `{column}` is {row[column]!r}, and must be {wanted}")
-    return [row | {"file": str(folder / row["file"])} for row in rows]
+    return [row | {"file": str(folder.absolute() / row["file"])} for row in rows]
 
 
 def _read_each(rows: list[Row], read: Callable[[Row], Item], stage: str, progress: Progress) -> list[Item]:
     items = []
-    with local_workers() as workers:
-        for item in workers.map(read, rows):
-            items.append(item)
-            progress(stage, len(items), len(rows))
+    for item in on_workers(read, rows):
+        items.append(item)
+        progress(stage, len(items), len(rows))
     return items
 
 
 def _read_video(row: Row) -> MusicVideo:
     path = Path(row["file"])
-    views = np.stack([analyse_clip(path, offset=offset).features for offset in _VIEW_OFFSETS])
+    views = np.stack([analyse_clip(path, offset=offset, closely=False).features for offset in _VIEW_OFFSETS])
     sound = analyse_song(path).features
     segments = min(views.shape[1], len(sound))
     return MusicVideo(row["group"], row["split"], _EMOTIONS[row["emotion"]], views[:, :segments], sound[:segments])
 
 
 def _read_clip(row: Row) -> Floats:
-    return analyse_clip(Path(row["file"])).features
+    return analyse_clip(Path(row["file"]), closely=False).features
 
 
 def _read_song(row: Row) -> Rated:

@@ -1,0 +1,108 @@
+"""From a clip or a photo to its `ClipAnalysis`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import fields, replace
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cutscore.analysis import picture as look
+from cutscore.analysis.clip import TRAITS, ClipAnalysis
+from cutscore.analysis.close_look import hidden_cuts, shakes
+from cutscore.analysis.segments import segment_count, segment_edges
+from cutscore.analysis.spectrum import SAMPLE_RATE
+from cutscore.analysis.subject import subject_of
+from cutscore.analysis.voices import SILENT_DB, voices_of
+from cutscore.arrays import Floats
+from cutscore.media.audio import sound_streams
+from cutscore.media.clip_sound import video_samples
+from cutscore.media.facts import clip_facts
+from cutscore.media.photos import is_photo, photo_facts, photo_pixels
+from cutscore.media.pictures import size_with_area
+from cutscore.media.skim import Glimpse, skim
+from cutscore.media.splicing import seams, splice_key
+from cutscore.media.video import Video, opened_video
+from cutscore.models.backbone import content_of
+
+_SEGMENTS_A_TASK = 30  # A long clip is shared among workers, and none holds more than a minute of glimpses.
+_CAMERA_SPEED, _SHAKE, _SPEECH, _VOICE_LEVEL = map(TRAITS.index, ("camera_speed", "shake", "speech", "voice_level"))
+
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+"""`map`, or an executor's."""
+
+
+def analyse_clip(path: Path, mapper: Mapper = map, *, offset: float = 0, closely: bool = True) -> ClipAnalysis:
+    """Skim a clip, and look `closely` where that hints at a cut or at shake.
+
+    An `offset` in seconds moves each glimpse later, which gives training other views of it.
+    """
+    if is_photo(path):
+        return next(iter(mapper(_analyse_photo, [path])))
+    task = partial(_analyse_span, path, offset, closely)
+    spans: list[ClipAnalysis] = list(mapper(task, [0]))
+    facts = spans[0].facts
+    spans += mapper(task, range(_SEGMENTS_A_TASK, segment_count(facts.duration), _SEGMENTS_A_TASK))
+    if any(span.facts.splice_key != facts.splice_key for span in spans):
+        facts = replace(facts, splice_key=None)
+    names = [field.name for field in fields(ClipAnalysis)[1:]]
+    joined = {name: np.concatenate([getattr(span, name) for span in spans]) for name in names}
+    return ClipAnalysis(facts, **joined | {name: np.unique(joined[name]) for name in ("cuts", "starts", "stops")})
+
+
+def _analyse_photo(path: Path) -> ClipAnalysis:
+    facts = photo_facts(path)
+    picture = photo_pixels(path, size_with_area(facts.size, look.PICTURE_AREA))
+    edges, never = segment_edges(facts.duration), np.zeros(0)
+    columns = (np.repeat(column, len(edges) - 1, axis=0) for column in _describe([Glimpse(picture, picture, 0, 0)]))
+    measures, layouts, content, traits = columns
+    return ClipAnalysis(facts, measures, layouts, content, traits, np.array(edges[:-1], float), never, never, never)
+
+
+def _analyse_span(path: Path, offset: float, closely: bool, first_segment: int) -> ClipAnalysis:
+    with opened_video(path) as video:
+        duration = video.duration()
+        # One glimpse more than its own, to see whether a cut lies between this span and the next.
+        edges = segment_edges(duration)[first_segment : first_segment + _SEGMENTS_A_TASK + 2]
+        own = slice(min(len(edges) - 1, _SEGMENTS_A_TASK))
+        seen = skim(video, [edge + offset for edge in edges], area=look.PICTURE_AREA)
+        measures, layouts, content, traits = _describe(seen.glimpses)
+        times, cuts = np.array([glimpse.time for glimpse in seen.glimpses]), np.zeros(0)
+        if closely:
+            cuts = hidden_cuts(video, seen.packets, times, layouts, content)
+            traits[own, _SHAKE] = shakes(video, times[own], traits[own, _CAMERA_SPEED], cuts)
+            traits[:, [_SPEECH, _VOICE_LEVEL]] = _listen(video, np.array(edges))
+        key = splice_key(video, seen.looks[0]) if len(seen.looks) == 1 else None
+        starts, stops = seams(seen.packets, video.rate) if key else (np.zeros(0), np.zeros(0))
+        facts = clip_facts(video, duration, seen.looks[0].size, key if len(starts) else None)
+    return ClipAnalysis(facts, measures[own], layouts[own], content[own], traits[own], times[own], cuts, starts, stops)
+
+
+def _describe(glimpses: list[Glimpse]) -> tuple[Floats, Floats, Floats, Floats]:
+    measures, layouts, content, traits = [], [], [], []
+    for glimpse in glimpses:
+        inside = look.inside_bars(glimpse.first)
+        picture = glimpse.first[inside]
+        motion = look.motion(picture, glimpse.second[inside], glimpse.seconds_apart)
+        subject = subject_of(glimpse.first, motion.flow if picture.shape == glimpse.first.shape else None)
+        measures.append([*look.colour_theme(picture), motion.speed, motion.subject_speed, motion.flicker])
+        layouts.append(look.layout(glimpse.first))
+        content.append(content_of(picture))
+        traits.append([*look.clarity(picture), motion.camera_speed, 0, *subject, 0, SILENT_DB])
+    half = np.float16
+    return (
+        np.array(measures, np.float32),
+        np.array(layouts, half),
+        np.array(content, half),
+        np.array(traits, np.float32),
+    )
+
+
+def _listen(video: Video, edges: Floats) -> Floats:
+    if not sound_streams(video.container):
+        return np.array([0, SILENT_DB])
+    count = round((edges[-1] - edges[0]) * SAMPLE_RATE) + 1
+    samples = video_samples(video, Fraction(edges[0]), count, rate=SAMPLE_RATE, channels=1)
+    return np.column_stack(voices_of(samples, edges - edges[0]))

@@ -1,0 +1,30 @@
+"""Cues from what analysis saw."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from cutscore.analysis.dynamics import DYNAMICS_RATE, Dynamics
+from cutscore.arrays import Floats
+from cutscore.composer.cues import Cues
+
+# Percentiles of unedited footage, in picture sizes a second, so that neither frame size nor rate matters.
+_PERCENTILES = np.array([0, 0.05, 0.25, 0.5, 0.75, 0.9, 0.97, 1])
+_SPEEDS = np.array([0, 0.002, 0.012, 0.04, 0.11, 0.25, 0.5, 1.5])
+_RISES = np.array([0, 0.0003, 0.002, 0.006, 0.02, 0.05, 0.13, 0.6])
+
+
+def cues_of_video(dynamics: Dynamics, feeling: tuple[float, float]) -> Cues:
+    motion, saliency = (
+        np.interp(dynamics.speed, _SPEEDS, _PERCENTILES),
+        np.interp(dynamics.saliency, _RISES, _PERCENTILES),
+    )
+    return Cues(dynamics.facts.duration, tuple(dynamics.cuts.tolist()), motion, saliency, DYNAMICS_RATE, *feeling)
+
+
+def cues_of_edit(duration: Fraction, starts: Sequence[float], speeds: Floats, feeling: tuple[float, float]) -> Cues:
+    """For an edit that is not rendered yet, from when each shot starts and how fast its glimpses move."""
+    steps = np.arange(0, float(duration), 1 / DYNAMICS_RATE)
+    motion = np.interp(speeds, _SPEEDS, _PERCENTILES)[np.searchsorted(starts, steps, side="right") - 1]
+    return Cues(duration, tuple(starts[1:]), motion, np.zeros(len(steps)), DYNAMICS_RATE, *feeling)

@@ -1,0 +1,121 @@
+"""The moments at which the music allows a cut, and how long it asks a shot to last."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from cutscore.analysis.segments import SEGMENT_SECONDS
+from cutscore.analysis.song import SongAnalysis
+from cutscore.analysis.sound import SOUND_FEATURES
+from cutscore.arrays import Flags, Floats, Ints
+
+SHORTEST_SHOT = 0.45
+
+_USUAL_SHOT_SECONDS = 2.5
+_OCTAVES_BY_ENERGY = 1.6
+_LEAST_RANGE_DB = 8
+_LONGEST_GAP = 2.5
+# What it costs to cut on each kind of moment.
+_DOWNBEAT, _HALF_BAR, _BEAT, _PHRASE, _FILLER = 0.0, 0.25, 0.6, 0.4, 1.2
+
+
+class Stretch(NamedTuple):
+    """Part of a song, in seconds. Stretches are heard one after the other."""
+
+    start: float
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Rhythm:
+    """Points run from the first frame to just past the last. A gap lies between each two."""
+
+    rate: Fraction
+    frames: Ints
+    weakness: Floats
+    """By point: what a cut there costs."""
+    opens_section: Flags
+    energy: Floats
+    """By gap, from 0 to 1."""
+    shot_seconds: Floats
+    """By gap."""
+    segments: Ints
+    """By gap: the song's segment that is heard."""
+
+    @property
+    def times(self) -> Floats:
+        return self.frames / float(self.rate)
+
+    @property
+    def shots(self) -> float:
+        """About how many shots it calls for."""
+        return float((np.diff(self.times) / self.shot_seconds).sum())
+
+
+def song_rhythm(song: SongAnalysis, stretches: Sequence[Stretch], rate: Fraction, frames: int, pace: float) -> Rhythm:
+    """`pace` is how many times faster than usual to cut."""
+    marks, costs = _marks(song)
+    offsets = np.cumsum([0, *(stretch.seconds for stretch in stretches)])
+    points = {0: _DOWNBEAT, frames: _DOWNBEAT}
+    sections = []
+    for (start, seconds), offset in zip(stretches, offsets, strict=False):
+        for time, cost in zip((marks - start).tolist(), costs.tolist(), strict=True):
+            if -0.02 <= time < seconds - 0.02 and SHORTEST_SHOT <= offset + time <= frames / rate - SHORTEST_SHOT:
+                points.setdefault(round((offset + time) * rate), cost)
+        sections += [offset + time for time in song.sections - start if 0 <= time < seconds]
+    for before, after in pairwise(sorted(points)):
+        parts = int(np.ceil(float((after - before) / rate) / (2 * _LONGEST_GAP)))
+        points |= {before + (after - before) * part // parts: _FILLER for part in range(1, parts)}
+    at, weakness = map(np.array, zip(*sorted(points.items()), strict=True))
+
+    times = at / float(rate)
+    opens_section = np.zeros(len(at), bool)
+    opens_section[[np.argmin(abs(times - time) + weakness / 4) for time in sections if abs(times - time).min() < 1]] = (
+        True
+    )
+    middles = (times[:-1] + times[1:]) / 2
+    stretch = (np.searchsorted(offsets, middles) - 1).clip(0, len(stretches) - 1)
+    heard = np.array(stretches)[stretch, 0] + middles - offsets[stretch]
+    segments = (heard // SEGMENT_SECONDS).astype(int).clip(0, len(song.features) - 1)
+    energy = _energy(song.features[segments])
+    return Rhythm(rate, at, weakness, opens_section, energy, _shot_seconds(energy, pace), segments)
+
+
+def even_rhythm(tempo: float, rate: Fraction, frames: int, pace: float) -> Rhythm:
+    """Bars of four at about `tempo` that build and then settle, for an edit whose music is yet to be written."""
+    beats = 4 * max(round(frames / rate * tempo / 240), 1)
+    at, first = np.unique(np.round(np.linspace(0, frames, beats + 1)).astype(int), return_index=True)
+    weakness = np.array([_DOWNBEAT, _BEAT, _HALF_BAR, _BEAT])[first % 4]
+    energy = np.interp(at[:-1] / frames, (0, 0.7, 1), (0.25, 0.8, 0.3))
+    nothing = np.zeros(len(at), bool)
+    return Rhythm(rate, at, weakness, nothing, energy, _shot_seconds(energy, pace), np.zeros(len(energy), int))
+
+
+def _marks(song: SongAnalysis) -> tuple[Floats, Floats]:
+    """The beats, and the phrases wherever there are none, each with its cost."""
+    beats = song.beats
+    bar_starts = np.flatnonzero(np.isin(beats, song.downbeats))
+    costs = np.full(len(beats), _BEAT if len(bar_starts) else _HALF_BAR)
+    costs[bar_starts[:-1][np.diff(bar_starts) == 4] + 2] = _HALF_BAR
+    costs[bar_starts] = _DOWNBEAT
+    around = np.concatenate([[-np.inf], beats, [np.inf]])
+    after = np.searchsorted(around, song.phrases)
+    phrases = song.phrases[
+        np.minimum(around[after] - song.phrases, song.phrases - around[after - 1]) > _LONGEST_GAP / 2
+    ]
+    return np.append(beats, phrases), np.append(costs, np.full(len(phrases), _PHRASE))
+
+
+def _energy(sound: Floats) -> Floats:
+    level, onset_rate = (sound[:, SOUND_FEATURES.index(name)] for name in ("level", "onset_rate"))
+    force = level + 0.4 * onset_rate
+    low, high = np.percentile(force, [12, 88])
+    return (0.5 + (force - (low + high) / 2) / max(high - low, _LEAST_RANGE_DB)).clip(0, 1)
+
+
+def _shot_seconds(energy: Floats, pace: float) -> Floats:
+    return np.clip(_USUAL_SHOT_SECONDS / pace * 2 ** (_OCTAVES_BY_ENERGY * (0.5 - energy)), 0.5, 10)

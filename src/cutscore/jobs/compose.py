@@ -1,0 +1,99 @@
+"""Scoring a finished video."""
+
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+
+from cutscore.composer import check_duration
+from cutscore.composer.reading import cues_of_video
+from cutscore.errors import CutscoreError
+from cutscore.jobs.delivery import Writer, check_targets, deliver, plan_writer
+from cutscore.jobs.inputs import PathLike, as_file, as_optional_path, as_path, check_seed
+from cutscore.jobs.scoring import USUAL_TAKES, Scoring, best_score
+from cutscore.jobs.shots import picture_of
+from cutscore.library.analysers import CLIP_ANALYSER, DYNAMICS_ANALYSER
+from cutscore.library.indexing import analyse_one
+from cutscore.match.matcher import load_matcher
+from cutscore.match.mood import footage_feeling
+from cutscore.media.photos import is_photo
+from cutscore.media.untouched import check_holds, holds
+from cutscore.media.video import opened_video
+from cutscore.media.writer import AUDIO_FORMATS, VIDEO_FORMATS
+from cutscore.outputs import check_suffix
+from cutscore.plan.model import FORMAT_VERSION, Plan
+from cutscore.plan.score import Mood
+from cutscore.plan.shot import Shot
+from cutscore.plan.storage import plan_path_for
+from cutscore.progress import Progress, quiet
+from cutscore.rendering.formats import write_png, write_rendering, write_stem
+from cutscore.rendering.piano_roll import draw_piano_roll
+from cutscore.rendering.video import Encoding
+
+
+def compose(
+    video: PathLike,
+    *,
+    output: PathLike | None = None,
+    mood: Mood | None = None,
+    style: str | None = None,
+    seed: int | None = None,
+    takes: int = USUAL_TAKES,
+    mute: bool = False,
+    stems: bool = False,
+    plot: bool = False,
+    soundfont: PathLike | None = None,
+    composer: PathLike | None = None,
+    overwrite: bool = False,
+    progress: Progress = quiet,
+) -> Plan:
+    """Compose a score that follows `video`, and write it with its plan beside it. The picture is left untouched.
+
+    `output` is a video, a sound file or MIDI, and by default `scored_name(video)`. The video's own sound stays, with
+    the music lowered under it, unless `mute` is set. `stems` and `plot` add a WAV for each role and a piano roll.
+    """
+    check_seed(seed)
+    scoring = Scoring(mood, style, takes, as_optional_path(soundfont), as_optional_path(composer))
+    if output is not None:
+        check_suffix(as_path(output), [*VIDEO_FORMATS, *AUDIO_FORMATS, ".mid"])
+    source = _checked_video(video)
+    target = scored_name(source) if output is None else as_path(output)
+    check_targets([target], inputs=[source], overwrite=overwrite)
+    if container_format := VIDEO_FORMATS.get(target.suffix.lower()):
+        check_holds(source, container_format)
+
+    matcher, clip = load_matcher(), analyse_one(source, CLIP_ANALYSER, progress)
+    cues = cues_of_video(analyse_one(source, DYNAMICS_ANALYSER, progress), footage_feeling(matcher, [clip]))
+    score = best_score(cues, matcher.pseudo_song(clip.features), matcher, scoring, seed, progress)
+    shot = Shot(source=source, source_start=Fraction(0), start=Fraction(0), duration=cues.duration, sound=not mute)
+    picture = picture_of(clip.facts.size, clip.facts.rate).model_copy(update={"untouched": True})
+    plan = Plan(version=FORMAT_VERSION, picture=picture, music=score, shots=(shot,))
+
+    writers: dict[Path, Writer] = {
+        target: partial(write_rendering, plan, suffix=target.suffix, encoding=Encoding(), progress=progress)
+    }
+    if stems:
+        writers |= {
+            target.with_suffix(f".{part.role}.wav"): partial(write_stem, score, part.role) for part in score.parts
+        }
+    if plot:
+        writers[target.with_suffix(".roll.png")] = partial(write_png, draw_piano_roll(score, cues.cuts, cues.motion))
+    writers |= plan_writer(plan, plan_path_for(target))
+    check_targets(writers, inputs=plan.sources, overwrite=overwrite)
+    deliver(writers)
+    return plan
+
+
+def scored_name(video: Path) -> Path:
+    """NAME-scored in the working folder, in the video's own format or else the commonest that holds its picture."""
+    suffixes = [suffix for suffix in (video.suffix.lower(), ".mp4", ".mkv") if suffix in VIDEO_FORMATS]
+    suffix = next((suffix for suffix in suffixes if holds(video, VIDEO_FORMATS[suffix])), ".mp4")
+    return Path(f"{video.stem}-scored{suffix}")
+
+
+def _checked_video(video: PathLike) -> Path:
+    source = as_file(video, "video")
+    if is_photo(source):
+        raise CutscoreError(f"{source}: is a photo; `cutscore make` turns photos into a video with a score")
+    with opened_video(source) as opened:
+        check_duration(opened.duration(), str(source))
+    return source

@@ -1,0 +1,112 @@
+"""The footage as the editor gets it: appraised, cut into takes, with the user's moments placed in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutscore.analysis.story import Story
+from cutscore.edit.appraisal import Appraisal, appraise
+from cutscore.edit.run_through import frames_in
+from cutscore.edit.takes import Span, find_takes, total_seconds
+from cutscore.errors import CutscoreError
+from cutscore.jobs.inputs import SHORTEST_SECONDS
+from cutscore.jobs.options import EditOptions, Moment
+from cutscore.progress import log
+
+_WHOLE_UP_TO_SECONDS, _TRIMMED_SHARE = 30, 0.06
+_BEFORE_A_MOMENT, _AFTER_A_MOMENT, _AROUND_A_BAN = 0.7, 0.5, 1.5
+
+
+@dataclass(frozen=True)
+class Material:
+    story: Story
+    appraisal: Appraisal
+    takes: list[Span]
+    pins: list[Span]
+    frames: int
+    """The most that the takes can fill."""
+
+    @property
+    def usable_seconds(self) -> float:
+        """Short footage is used whole. Of longer, a little is kept back so that its cuts can be trimmed to the beat."""
+        seconds = float(self.frames / self.story.rate)
+        return seconds - _TRIMMED_SHARE * max(seconds - _WHOLE_UP_TO_SECONDS, 0) * (len(self.takes) > 1)
+
+
+def material_of(story: Story, options: EditOptions) -> Material:
+    appraisal = appraise(story)
+    banned = [_ban(story, moment, clip) for moment in options.exclude for clip in _clips_named(story, moment)]
+    pins = _joined(
+        [_pin(story, appraisal, moment, clip) for moment in options.include for clip in _clips_named(story, moment)]
+    )
+    if clash := next((pin for pin in pins if any(map(pin.meets, banned))), None):
+        raise CutscoreError(
+            f"{story.paths[clash.clip]}: the moment at {clash.start:.1f} s is both included and excluded"
+        )
+    length = options.length or SHORTEST_SECONDS
+    good = find_takes(story, appraisal.flaw, pins, banned, SHORTEST_SECONDS)
+    for needed in None, length - 0.01, np.inf:
+        takes = good if needed is None else find_takes(story, appraisal.flaw, pins, banned, needed)
+        if (frames := sum(frames_in(story, take) for take in takes)) >= length * story.rate - (needed == np.inf) - 0.5:
+            break
+    else:
+        asked = f"--length {length:g} is more than" if options.length else "too little footage is left:"
+        raise CutscoreError(f"{asked} the {total_seconds(takes):.2f} s of footage that there is")
+    if total_seconds(good) < length - 0.5:
+        log.warning(
+            "Only %.0f s of the footage is sharp, lit, steady and new, so some of the rest is used.",
+            total_seconds(good),
+        )
+    takes = sorted(
+        [*takes, *(pin for pin in pins if not any(map(pin.meets, takes)))], key=lambda take: (take.clip, take.start)
+    )
+    return Material(story, appraisal, takes, pins, frames)
+
+
+def _clips_named(story: Story, moment: Moment) -> list[int]:
+    """By its path, by a folder that holds it, or by its name alone."""
+    place = moment.path.resolve()
+    clips = [clip for clip, path in enumerate(story.paths) if path.resolve().is_relative_to(place)]
+    if not clips:
+        tail = moment.path.parts
+        clips = [clip for clip, path in enumerate(story.paths) if path.parts[-len(tail) :] == tail]
+        if len(clips) > 1:
+            raise CutscoreError(f"{moment.path}: {len(clips)} clips have this name; give its folder too")
+    if not clips:
+        raise CutscoreError(f"{moment.path}: is not among the usable footage")
+    for clip in clips:
+        if (moment.start or 0) >= (duration := story.clips[clip].facts.duration):
+            raise CutscoreError(f"{story.paths[clip]}: ends at {float(duration):g} s, before {moment.start:g} s")
+    return clips
+
+
+def _ban(story: Story, moment: Moment, clip: int) -> Span:
+    if moment.start is None:
+        return Span(clip, 0, float(story.clips[clip].facts.duration))
+    if moment.end is None:
+        return Span(clip, moment.start - _AROUND_A_BAN, moment.start + _AROUND_A_BAN)
+    return Span(clip, moment.start, moment.end)
+
+
+def _pin(story: Story, appraisal: Appraisal, moment: Moment, clip: int) -> Span:
+    duration = float(story.clips[clip].facts.duration)
+    if moment.start is not None and moment.end is not None:
+        return Span(clip, moment.start, min(moment.end, duration))
+    segments = story.segments_in(clip, 0, duration)
+    time = float(story.times[segments[appraisal.worth[segments].argmax()]]) if moment.start is None else moment.start
+    edges = np.array([0, *story.clips[clip].cuts, duration])
+    opens, closes = edges[np.searchsorted(edges, time + 1e-3).clip(1, len(edges) - 1) + np.array([-1, 0])].tolist()
+    start = max(min(time - _BEFORE_A_MOMENT, closes - 2), opens)
+    return Span(clip, start, min(max(time + _AFTER_A_MOMENT, start + 1), closes))
+
+
+def _joined(pins: Sequence[Span]) -> list[Span]:
+    """In order, and as one where two lie too near for a cut between them."""
+    joined: list[Span] = []
+    for pin in sorted(pins, key=lambda pin: (pin.clip, pin.start)):
+        if joined and joined[-1].clip == pin.clip and pin.start < joined[-1].end + 1:
+            joined[-1] = Span(pin.clip, joined[-1].start, max(pin.end, joined[-1].end))
+        else:
+            joined.append(pin)
+    return joined

@@ -1,0 +1,104 @@
+"""What a user can ask of an edit, checked before any work is done."""
+
+import math
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Literal, get_args
+
+from cutscore.errors import CutscoreError, UsageError
+from cutscore.jobs.inputs import PathLike, as_path, check_length, check_seed
+from cutscore.limits import MOST_TITLE_CHARACTERS, MOST_VARIANTS
+from cutscore.rendering.lettering import font_for
+
+Editor = Literal["beat", "paper"]
+
+_PACES = {"slow": 0.6, "normal": 1.0, "fast": 1.7}
+_CLOCK = r"(?:\d{1,5}:){0,2}\d{1,6}(?:\.\d+)?"
+_TIMES = re.compile(rf"(?s)(.+)@\s*({_CLOCK})(?:\s*[-–]\s*({_CLOCK}))?\s*")
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A whole file, a moment in it (`start` alone), or a stretch of it, in seconds."""
+
+    path: Path
+    start: float | None = None
+    end: float | None = None
+
+
+@dataclass(frozen=True)
+class EditOptions:
+    length: float | None = None
+    seed: int | None = None
+    pace: float = 1
+    aspect: Fraction | None = None
+    include: Sequence[Moment] = ()
+    exclude: Sequence[Moment] = ()
+    any_order: bool = False
+    dissolve: float = 0
+    title: str | None = None
+    font: Path | None = None
+    keep_speech: bool = False
+    keep_sound: bool = False
+    splice: bool = True
+    editor: Editor = "beat"
+    variants: int = 1
+    may_copy: bool = True
+
+    def __post_init__(self) -> None:
+        check_length(self.length)
+        check_seed(self.seed)
+        if not 0 <= self.dissolve <= 3:
+            raise UsageError(f"--dissolve must be from 0 to 3 seconds, not {self.dissolve}")
+        if not 1 <= self.variants <= MOST_VARIANTS:
+            raise UsageError(f"--variants must be from 1 to {MOST_VARIANTS}, not {self.variants}")
+        if self.editor not in get_args(Editor):
+            raise UsageError(f"--editor must be beat or paper, not {self.editor!r}")
+        if self.editor == "paper" and (self.include or self.exclude or self.any_order or self.pace != 1):
+            raise UsageError("--editor paper takes no --include, --exclude, --any-order or --pace")
+        if self.title is not None:
+            if not (self.title.strip() and len(self.title) <= MOST_TITLE_CHARACTERS):
+                raise UsageError(f"--title must have from 1 to {MOST_TITLE_CHARACTERS} characters")
+            font_for(self.title, 12, self.font)
+
+
+def read_pace(pace: str | float) -> float:
+    try:
+        factor = _PACES.get(str(pace).lower()) or float(pace)
+    except ValueError:
+        factor = math.nan
+    if not 0.25 <= factor <= 4:
+        raise UsageError(f"--pace must be slow, normal, fast, or a number from 0.25 to 4, not {pace}")
+    return factor
+
+
+def read_aspect(aspect: str | None) -> Fraction | None:
+    if aspect is None:
+        return None
+    sides = re.fullmatch(r"\s*([1-9]\d{0,4}(?:\.\d{1,4})?)\s*[:x×/]\s*([1-9]\d{0,4})\s*", aspect)
+    if not sides or not 1 / 4 <= (shape := Fraction(sides[1]) / Fraction(sides[2])) <= 4:
+        raise UsageError(f"--aspect must be a shape such as 9:16, 1:1 or 16:9, not {aspect}")
+    return shape
+
+
+def read_moments(moments: PathLike | Sequence[PathLike | Moment]) -> list[Moment]:
+    """Each is FILE, FILE@TIME or FILE@START-END, with times as 75, 1:15 or 0:01:15.5."""
+    listed = [moments] if isinstance(moments, str | os.PathLike) else moments
+    return [moment if isinstance(moment, Moment) else _read_moment(os.fspath(moment)) for moment in listed]
+
+
+def _read_moment(text: str) -> Moment:
+    if os.path.exists(as_path(text)) or not (parts := _TIMES.fullmatch(text)):  # noqa: PTH110 - it never raises.
+        return Moment(as_path(text))
+    start, end = (clock and _seconds(clock) for clock in parts.groups()[1:])
+    if end is not None and end <= start:
+        raise CutscoreError(f"{text}: the stretch must end after it starts")
+    return Moment(as_path(parts[1]), start, end)
+
+
+def _seconds(clock: str) -> float:
+    return sum(float(part) * 60**place for place, part in enumerate(reversed(clock.split(":"))))

@@ -1,0 +1,112 @@
+"""From the editor's clippings to the picture and the shots of a plan."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from cutscore.analysis.segments import SEGMENT_SECONDS
+from cutscore.analysis.story import Story
+from cutscore.arrays import Ints
+from cutscore.edit.clipping import Clipping
+from cutscore.edit.editor import Edit
+from cutscore.edit.retouching import WORTH_STEADYING, Aim, drifting, exposures, following
+from cutscore.edit.takes import Span
+from cutscore.jobs.material import Material
+from cutscore.jobs.options import EditOptions
+from cutscore.limits import MOST_OUTPUT_RATE, MOST_OUTPUT_SIDE
+from cutscore.media.pictures import Size, has_shape_of
+from cutscore.plan.model import Picture
+from cutscore.plan.shot import Shot, View
+
+_CLEAR_SPEECH = 0.5
+
+
+def picture_of(size: Size, rate: Fraction, aspect: Fraction | None = None) -> Picture:
+    """In the footage's own size or, for another `aspect`, the largest of that shape that it or its turned self holds."""
+    sides: tuple[float, float] = size
+    if aspect:
+        long = min(max(size), min(size) * max(aspect, 1 / aspect))
+        sides = (float(long), float(long / aspect)) if aspect >= 1 else (float(long * aspect), float(long))
+    zoom = min(MOST_OUTPUT_SIDE / max(sides), 1)
+    width, height = (max(round(side * zoom) // 2 * 2, 2) for side in sides)
+    return Picture(width=width, height=height, rate=min(max(rate, Fraction(1)), Fraction(MOST_OUTPUT_RATE)))
+
+
+def shown_span(story: Story, clipping: Clipping) -> Span:
+    return Span(clipping.take.clip, clipping.start, clipping.start + float(clipping.frames / story.rate))
+
+
+def segments_shown(story: Story, clipping: Clipping) -> Ints:
+    span = shown_span(story, clipping)
+    return story.segments_in(span.clip, span.start, span.end)
+
+
+def shots_of(edit: Edit, material: Material, picture: Picture, options: EditOptions) -> tuple[Shot, ...]:
+    story, appraisal = material.story, material.appraisal
+    is_retouched = not edit.is_spliced and options.editor == "beat"
+    shown = [segments_shown(story, clipping) for clipping in edit.clippings]
+    stops = exposures(story, np.array([segments[0] for segments in shown])) * is_retouched
+    shots: list[Shot] = []
+    for number, (clipping, segments) in enumerate(zip(edit.clippings, shown, strict=True)):
+        span, facts = shown_span(story, clipping), story.clips[clipping.take.clip].facts
+        crop = options.aspect is not None and not has_shape_of(facts.size, (picture.width, picture.height))
+        is_pinned = any(map(span.meets, material.pins))
+        why = ["asked for"] if is_pinned else appraisal.reasons(int(segments[appraisal.worth[segments].argmax()]))
+        shot = Shot(
+            source=story.paths[span.clip],
+            source_start=Fraction(0) if facts.is_photo else _exact_start(clipping, facts.rate),
+            start=shots[-1].end if shots else Fraction(0),
+            duration=clipping.frames / story.rate,
+            crop=crop,
+            views=_views(story, clipping, number, crop=crop),
+            steady=is_retouched and bool(appraisal.shake[segments].max() > WORTH_STEADYING),
+            exposure=float(stops[number]),
+            dissolve=_dissolve(story, edit.clippings[number - 1], clipping, options.dissolve)
+            if number
+            else Fraction(0),
+            sound=not facts.is_photo and (options.keep_sound or (options.keep_speech and _has_speech(story, span))),
+            why=", ".join(why),
+        )
+        shots.append(shot)
+    return tuple(shots)
+
+
+def _exact_start(clipping: Clipping, rate: Fraction) -> Fraction:
+    """On the clip's own frames, unless its clock wavers so that this would cross a cut or miss a keyframe."""
+    frames = clipping.start * float(rate)
+    if abs(frames - round(frames)) < 0.04:
+        return round(frames) / rate
+    earlier = math.floor(frames) / rate
+    return (
+        earlier
+        if earlier >= clipping.take.start and not clipping.is_on_keyframe
+        else Fraction(round(clipping.start * 1000), 1000)
+    )
+
+
+def _views(story: Story, clipping: Clipping, number: int, *, crop: bool) -> tuple[View, ...]:
+    span, take = shown_span(story, clipping), clipping.take
+    around = story.segments_in(span.clip, max(span.start - 2, take.start), min(span.end + 2, take.end))
+    aims: list[Aim] = []
+    if story.clips[span.clip].facts.is_photo:
+        aims = drifting(
+            following(story, around, span.start, span.seconds)[0][1:3], span.seconds, inwards=number % 2 == 0
+        )
+    elif crop:
+        aims = following(story, around, span.start, span.seconds)
+    return tuple(View(**{name: round(value, 3) for name, value in aim._asdict().items()}) for aim in aims)
+
+
+def _dissolve(story: Story, before: Clipping, after: Clipping, seconds: float) -> Fraction:
+    """As much of `seconds` as the shot before has footage to run on for."""
+    clip, end = story.clips[before.take.clip], shown_span(story, before).end
+    room = min([float(clip.facts.duration), *clip.cuts[clip.cuts > end - 0.02]]) - end
+    seconds = seconds if clip.facts.is_photo else min(seconds, room)
+    return max(min(int(seconds * story.rate + 0.02), after.frames // 2), 0) / story.rate
+
+
+def _has_speech(story: Story, span: Span) -> bool:
+    speech = story.column("speech")[slice(*story.first_segments[span.clip : span.clip + 2])]
+    first, last = (min(int(time // SEGMENT_SECONDS), len(speech) - 1) for time in (span.start + 0.2, span.end - 0.2))
+    return bool(speech[first : max(last, first) + 1].max() > _CLEAR_SPEECH)

@@ -1,0 +1,51 @@
+"""The H.264 encoders that a video can be written with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+import av
+
+from cutscore.errors import CutscoreError
+
+BITS_A_PIXEL = 0.2
+"""For encoders with no setting for constant quality: about 12 Mb/s at 1080p30."""
+
+
+@dataclass(frozen=True)
+class Encoder:
+    name: str
+    options: Mapping[str, str] = field(default_factory=dict)
+    pixel_format: str = "yuv420p"
+
+
+X264 = Encoder("libx264", {"preset": "veryfast", "crf": "20"})
+X264_DRAFT = Encoder("libx264", {"preset": "ultrafast", "crf": "26"})
+
+_HARDWARE = (
+    Encoder("h264_videotoolbox"),
+    Encoder("h264_nvenc"),
+    Encoder("h264_qsv", pixel_format="nv12"),
+    Encoder("h264_amf"),
+)
+
+
+def hardware_encoder() -> Encoder:
+    """The first that opens. FFmpeg lists an encoder whether or not the computer has the chip for it."""
+    for encoder in _HARDWARE:
+        if encoder.name in av.codecs_available and _opens(encoder):
+            return encoder
+    raise CutscoreError(
+        "no hardware encoder works on this computer (Apple, NVIDIA, Intel or AMD); leave out --hardware"
+    )
+
+
+def _opens(encoder: Encoder) -> bool:
+    trial: Any = av.CodecContext.create(encoder.name, "w")
+    trial.width, trial.height, trial.pix_fmt, trial.time_base = 640, 360, encoder.pixel_format, Fraction(1, 30)
+    try:
+        trial.open()
+    except av.FFmpegError:
+        return False
+    return True

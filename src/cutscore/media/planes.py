@@ -1,0 +1,40 @@
+"""Frames in 4:2:0 as arrays that can be worked on."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import av
+import numpy as np
+
+from cutscore.arrays import Pixels
+from cutscore.media.pictures import BT709
+
+BLACK, WHITE, GREY_CHROMA = 16, 235, 128
+
+
+class Planes(NamedTuple):
+    """Limited-range BT.709. The two chroma planes are half as wide and half as high as the luma."""
+
+    luma: Pixels
+    blue: Pixels
+    red: Pixels
+
+
+def planes_of(frame: av.VideoFrame) -> Planes:
+    """Views of the frame's own memory, which a decoder may still need: do not write to them."""
+    return Planes(
+        *(
+            np.frombuffer(plane, np.uint8, plane.height * plane.line_size).reshape(plane.height, -1)[:, : plane.width]
+            for plane in frame.planes
+        )
+    )
+
+
+def frame_of(planes: Planes) -> av.VideoFrame:
+    height, width = planes.luma.shape
+    frame = av.VideoFrame(width, height, "yuv420p")
+    frame.colorspace = frame.color_range = BT709
+    frame.time_base = Fraction(1)
+    for target, source in zip(planes_of(frame), planes, strict=True):
+        target[:] = source
+    return frame

@@ -1,0 +1,133 @@
+"""Joining stretches of H.264 by copying their packets, which is done only where it is certain to be right."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+from av.container import OutputContainer
+
+from cutscore.arrays import Floats, Ints
+from cutscore.media.packet_table import PacketTable
+from cutscore.media.pictures import Look, Size
+from cutscore.media.video import Video, opened_video
+from cutscore.media.writer import Packets
+
+_PLAYS_EVERYWHERE = ("Baseline", "Constrained Baseline", "Main", "High")
+_FOUR_BYTE_LENGTHS = 3
+_INSTANT_REFRESH, _PARAMETER_SETS = 5, (7, 8)  # Types of unit in H.264.
+_MOST_WAVER = 0.3  # Of a frame, between one frame and the next.
+
+
+@dataclass(frozen=True)
+class Run:
+    """Packets of one file that show a whole run of frames."""
+
+    path: Path
+    start: Fraction
+    skipped: int
+    """Packets between where seeking to `start` lands and the first of the run."""
+    shown_as: Ints
+    """For each packet in stored order, its frame's place in the run."""
+
+
+def splice_key(video: Video, look: Look) -> str | None:
+    """Equal for clips whose packets can follow each other in one track; None for a clip that must be encoded."""
+    decoder = video.decoder
+    header = decoder.extradata or b""
+    is_plain = decoder.name == "h264" and decoder.profile in _PLAYS_EVERYWHERE and look.is_plain
+    if is_plain and header[:1] == b"\1" and len(header) > 4 and header[4] & 3 == _FOUR_BYTE_LENGTHS:
+        return hashlib.sha256(header + repr((look, video.rate)).encode()).hexdigest()[:16]
+    return None
+
+
+def seams(table: PacketTable, rate: Fraction) -> tuple[Floats, Floats]:
+    """The times at which a copied run can start, and those at which it can stop. None where the rate is uneven."""
+    is_seam = table.is_seam
+    stops = table.earliest_from[is_seam]
+    shown = np.sort(table.times[table.times <= stops.max(initial=0)])
+    if (abs(np.diff(shown) * float(rate) - 1) > _MOST_WAVER).any():
+        return np.zeros(0), np.zeros(0)
+    return table.times[is_seam & table.is_keyframe], stops
+
+
+def runs_for(stretches: Sequence[tuple[Path, Fraction, int]], size: Size, rate: Fraction) -> list[Run] | None:
+    """A run for each stretch (file, start, frames), or None unless all can be copied into one track of that format."""
+    keys: dict[Path, str | None] = {}
+    runs = []
+    for path, start, count in stretches:
+        with opened_video(path) as video:
+            if video.decoder.name != "h264" or video.rate != rate:
+                return None
+            if (run := _run_of(video, start, count)) is None:
+                return None
+            if path not in keys:
+                look = video.first_look()
+                keys[path] = splice_key(video, look) if look and look.size == size else None
+        if None in keys.values() or len(set(keys.values())) > 1:
+            return None
+        runs.append(run)
+    return runs
+
+
+def spliced_picture(container: OutputContainer, runs: Sequence[Run], rate: Fraction) -> Packets:
+    """Add a track that holds `runs` end to end, and return its packets for `interleave`."""
+    with opened_video(runs[0].path) as video:
+        stream = container.add_stream_from_template(video.stream)
+    stream.metadata.clear()
+    stream.time_base = 1 / rate
+    delay = max(int((np.arange(len(run.shown_as)) - run.shown_as).max()) for run in runs)
+
+    def copy() -> Packets:
+        done = 0
+        for run in runs:
+            with opened_video(run.path) as video:
+                packets = islice(video.packets_from(run.start), run.skipped, None)
+                for stored, (shown, packet) in enumerate(zip(run.shown_as.tolist(), packets, strict=False)):
+                    packet.stream, packet.time_base = stream, 1 / rate
+                    packet.pts, packet.dts, packet.duration = done + shown, done + stored - delay, 1
+                    yield packet
+            done += len(run.shown_as)
+
+    return copy()
+
+
+def _run_of(video: Video, start: Fraction, count: int) -> Run | None:
+    frame = float(1 / video.rate)
+    landing = start + 1 / video.rate / 2
+    table = PacketTable.of(video, landing, float(start) + count * frame)
+    firsts = np.flatnonzero(table.is_keyframe & (abs(table.times - float(start)) < frame / 2))
+    if not len(firsts) or (first := int(firsts[0])) + count > len(table.times):
+        return None
+    times = table.times[first : first + count]
+    is_whole = np.append(table.is_seam, True)[[first, first + count]].all()
+    if not (is_whole and (abs((np.sort(times) - float(start)) / frame - np.arange(count)) < 0.5).all()):
+        return None
+    header = video.decoder.extradata or b""
+    for place, packet in enumerate(islice(video.packets_from(landing), first, first + count)):
+        if packet.is_corrupt or packet.has_sidedata("new_extradata"):
+            return None
+        if packet.is_keyframe and not _stands_alone(packet, header, is_first=place == 0):
+            return None
+    return Run(video.path, landing, first, np.argsort(np.argsort(times)))
+
+
+def _stands_alone(packet: av.Packet[Any], header: bytes, *, is_first: bool) -> bool:
+    """Whether a keyframe brings no parameters of its own and, if it opens a run, makes the decoder start afresh."""
+    units = [(unit[0] & 31, unit) for unit in _units(memoryview(packet))]
+    if any(kind in _PARAMETER_SETS and bytes(unit) not in header for kind, unit in units):
+        return False
+    return not is_first or any(kind == _INSTANT_REFRESH for kind, _ in units)
+
+
+def _units(data: memoryview) -> Iterator[memoryview]:
+    while len(data) > 4 and (length := int.from_bytes(data[:4])):
+        yield data[4 : 4 + length]
+        data = data[4 + length :]

@@ -1,0 +1,63 @@
+"""A shot: a stretch of a clip or a photo, and what is done to it."""
+
+from fractions import Fraction
+from itertools import pairwise
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from cutscore.plan.times import Exact
+from cutscore.plan.values import Duration, Source, Switch, Value, optional
+
+MOST_ZOOM = 4
+
+_Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Stretch(Value):
+    """A stretch of a file, placed in the result. `source_start` counts within the file, `start` within the result."""
+
+    source_start: Exact
+    start: Exact
+    duration: Duration
+
+    @property
+    def end(self) -> Fraction:
+        return self.start + self.duration
+
+
+class View(Value):
+    """Where the frame is aimed, `time` seconds into the shot. It glides from each view to the next."""
+
+    time: Annotated[float, Field(ge=0)] = 0
+    x: _Share = 0.5
+    y: _Share = 0.5
+    zoom: Annotated[float, Field(ge=1, le=MOST_ZOOM)] = 1
+
+
+def _in_order(views: tuple[View, ...]) -> tuple[View, ...]:
+    if any(first.time >= second.time for first, second in pairwise(views)):
+        raise ValueError("must be in order of time")
+    return views
+
+
+class _FromFile(Value):
+    source: Source
+
+
+class Shot(Stretch, _FromFile):
+    crop: Switch = optional(False)
+    """Fill the frame. Otherwise a picture of another shape sits on a blurred fill."""
+    views: Annotated[tuple[View, ...], Field(max_length=10_000), AfterValidator(_in_order)] = optional(())
+    steady: Switch = optional(False)
+    exposure: Annotated[float, Field(ge=-4, le=4)] = optional(0)
+    """Stops."""
+    dissolve: Exact = optional(Fraction(0))
+    """Seconds for which the shot before runs on, fading, under this one's start."""
+    sound: Switch = optional(False)
+    """Keep the clip's own sound, with the music lowered under it."""
+    why: str | None = optional(None)
+
+    @property
+    def is_retouched(self) -> bool:
+        return bool(self.crop or self.views or self.steady or self.exposure or self.dissolve)

@@ -1,0 +1,58 @@
+"""Refusing a plan that its files cannot fill, before any time goes into rendering it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+from cutscore.errors import CutscoreError, PlanError
+from cutscore.media.audio import song_tags
+from cutscore.media.photos import is_photo, photo_facts
+from cutscore.media.video import opened_video
+from cutscore.plan.model import Plan
+from cutscore.rendering.lettering import font_for
+from cutscore.rendering.synthesis import read_bank
+
+
+def check_sources(plan: Plan) -> None:
+    durations: dict[Path, Fraction | None] = {}
+    for number, shot in enumerate(plan.shots, 1):
+        if shot.source not in durations:
+            with _blaming(f"shot {number}, source"):
+                durations[shot.source] = _duration(shot.source)
+        available, end = durations[shot.source], shot.source_start + shot.duration
+        if available is not None and (end > available + 1 / plan.picture.rate or shot.source_start >= available):
+            field = "source_start" if shot.source_start >= available else "duration"
+            raise PlanError(
+                f"shot {number}, {field}: runs to {float(end):g} s, but {shot.source} ends at {float(available):g} s"
+            )
+        if plan.picture.untouched and (available is None or end < available - 1 / plan.picture.rate):
+            raise PlanError(
+                f"shot 1, duration: must be all of the video {shot.source}, or the picture cannot be untouched"
+            )
+    if plan.music.kind == "song":
+        with _blaming("music, source"):
+            song_tags(plan.music.source)
+    elif plan.music.soundfont:
+        with _blaming("music, soundfont"):
+            read_bank(plan.music.soundfont)
+    if plan.title:
+        with _blaming("title"):
+            font_for(plan.title.text, 12, plan.title.font)
+
+
+def _duration(source: Path) -> Fraction | None:
+    """None for a photo, which lasts as long as it is shown."""
+    if is_photo(source):
+        photo_facts(source)
+        return None
+    with opened_video(source) as video:
+        return video.duration()
+
+
+@contextmanager
+def _blaming(field: str) -> Iterator[None]:
+    try:
+        yield
+    except CutscoreError as error:
+        raise PlanError(f"{field}: {error}") from error

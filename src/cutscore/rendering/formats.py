@@ -1,0 +1,53 @@
+"""Every kind of file that a plan can be rendered to, chosen by suffix."""
+
+from pathlib import Path
+
+from PIL import Image, PngImagePlugin
+
+from cutscore.errors import UsageError
+from cutscore.media.container import OWN_OUTPUT_TAG
+from cutscore.media.loudness import limited
+from cutscore.media.writer import AUDIO_FORMATS, SAMPLE_RATE, VIDEO_FORMATS, write_sound
+from cutscore.plan.model import Plan
+from cutscore.plan.score import Score
+from cutscore.progress import Progress
+from cutscore.rendering.midi import midi_bytes
+from cutscore.rendering.soundtrack import soundtrack
+from cutscore.rendering.storyboard import draw_storyboard
+from cutscore.rendering.synthesis import add_score
+from cutscore.rendering.track import silent_track
+from cutscore.rendering.video import Encoding, write_video
+
+SUFFIXES = (*VIDEO_FORMATS, *AUDIO_FORMATS, ".mid", ".png")
+
+_STEM_GAIN_DB = 3
+
+
+def write_rendering(plan: Plan, path: Path, suffix: str, encoding: Encoding, progress: Progress) -> None:
+    """A sound file holds the music alone, since whoever asks for one has the footage's own sound already."""
+    suffix = suffix.lower()
+    if suffix in VIDEO_FORMATS:
+        write_video(plan, path, suffix, encoding, progress)
+    elif suffix in AUDIO_FORMATS:
+        with soundtrack(plan, progress, music_only=True) as blocks:
+            write_sound(path, suffix, blocks)
+    elif suffix == ".png":
+        write_png(draw_storyboard(plan), path)
+    elif plan.music.kind == "score":
+        path.write_bytes(midi_bytes(plan.music))
+    else:
+        raise UsageError("only a composed score can be written as MIDI, and this plan's music is a song")
+
+
+def write_stem(score: Score, role: str, path: Path) -> None:
+    """One role as WAV. All of a score's stems have the same gain, so that they sum to its mix."""
+    with silent_track(score.duration) as track:
+        add_score(track, score, role=role)
+        write_sound(path, ".wav", limited(track.blocks(), SAMPLE_RATE, gain_db=_STEM_GAIN_DB, ceiling_db=-1))
+
+
+def write_png(image: Image.Image, path: Path) -> None:
+    """Tagged as ours, so that it is never taken for one of the user's photos."""
+    notes = PngImagePlugin.PngInfo()
+    notes.add_text("Software", OWN_OUTPUT_TAG)
+    image.save(path, "PNG", pnginfo=notes)

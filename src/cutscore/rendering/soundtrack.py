@@ -1,0 +1,43 @@
+"""All that is heard in a plan: its music, and the footage's own sound where that is kept."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from itertools import pairwise
+
+from cutscore.arrays import Floats
+from cutscore.media.clip_sound import clip_samples
+from cutscore.media.photos import is_photo
+from cutscore.media.writer import SAMPLE_RATE
+from cutscore.plan.model import Plan
+from cutscore.progress import Progress
+from cutscore.rendering.ducking import STEPS_A_SECOND, balance
+from cutscore.rendering.song_track import add_song
+from cutscore.rendering.synthesis import add_score
+from cutscore.rendering.track import Track, faded, samples_in, silent_track
+
+
+@contextmanager
+def soundtrack(plan: Plan, progress: Progress, *, music_only: bool = False) -> Iterator[Iterator[Floats]]:
+    """Mastered stereo blocks, exactly as long as the picture."""
+    with silent_track(plan.duration) as track:
+        if plan.music.kind == "song":
+            add_song(track, plan.music)
+        else:
+            add_score(track, plan.music, progress)
+        if not music_only and any(shot.sound for shot in plan.shots):
+            _add_own_sound(track, plan)
+        yield track.mastered()
+
+
+def _add_own_sound(music: Track, plan: Plan) -> None:
+    with silent_track(plan.duration) as own:
+        cuts = [*(samples_in(frame / plan.picture.rate) for frame in plan.cut_frames[:-1]), own.length]
+        for shot, (first, stop) in zip(plan.shots, pairwise(cuts), strict=True):
+            if shot.sound and stop > first and not is_photo(shot.source):
+                samples = clip_samples(shot.source, shot.source_start, stop - first, rate=SAMPLE_RATE, channels=2)
+                own.add(faded(samples, stop - first, Fraction(0), Fraction(0)), first)
+        level = 10 ** (music.gain_to_target() / 20)
+        own_gain, music_gains = balance(own.powers(STEPS_A_SECOND), level**2 * music.powers(STEPS_A_SECOND))
+        music.scale(level * music_gains)
+        music.add(own_gain * block for block in own.blocks())

@@ -1,0 +1,50 @@
+"""A title, drawn over the picture."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+import av
+import numpy as np
+from PIL import Image, ImageDraw, ImageFilter
+
+from cutscore.arrays import Floats
+from cutscore.media.pictures import Size
+from cutscore.media.planes import BLACK, GREY_CHROMA, WHITE, Planes, frame_of, planes_of
+from cutscore.plan.model import Title
+from cutscore.rendering.lettering import font_for
+
+_FADE_SECONDS = 0.5
+_SHADOW = 0.75
+
+
+def titled(frames: Iterable[av.VideoFrame], title: Title, canvas: Size, rate: Fraction) -> Iterator[av.VideoFrame]:
+    letters, shadow = _masks(title, canvas)
+    for number, frame in enumerate(frames):
+        time = number / rate - title.start
+        strength = min(float(min(time, title.duration - time)) / _FADE_SECONDS, 1)
+        yield frame_of(_written_on(planes_of(frame), strength * letters, strength * shadow)) if strength > 0 else frame
+
+
+def _masks(title: Title, canvas: Size) -> tuple[Floats, Floats]:
+    """How much of each pixel the letters cover, and how much their shadow does."""
+    width, height = canvas
+    size = max(min(width, height) // 8, 8)
+    columns = max(round(1.6 * width / size), round(2.2 * len(title.text) ** 0.5))
+    text = "\n".join(textwrap.fill(line, columns) for line in title.text.splitlines())
+    image = Image.new("L", canvas)
+    pen, font = ImageDraw.Draw(image), font_for(text, size, title.font)
+    left, top, right, bottom = pen.multiline_textbbox((0, 0), text, font, spacing=size / 4)
+    size = max(int(size * min(0.86 * width / max(right - left, 1), 0.8 * height / max(bottom - top, 1), 1)), 4)
+    font = font_for(text, size, title.font)
+    pen.multiline_text((width / 2, height / 2), text, 255, font, "mm", size / 4, "center")
+    halo = image.filter(ImageFilter.GaussianBlur(size / 5))
+    return np.asarray(image, np.float32) / 255, _SHADOW * np.minimum(np.asarray(halo, np.float32) / 110, 1)
+
+
+def _written_on(planes: Planes, letters: Floats, shadow: Floats) -> Planes:
+    luma = planes.luma + shadow * (BLACK - planes.luma.astype(np.float32))
+    luma += letters * (WHITE - luma)
+    colour = ((1 - letters) * (1 - shadow))[::2, ::2]
+    blue, red = (GREY_CHROMA + colour * (plane.astype(np.float32) - GREY_CHROMA) for plane in planes[1:])
+    return Planes(*(plane.round().astype(np.uint8) for plane in (luma, blue, red)))
