@@ -1,0 +1,73 @@
+"""The likeliest beats given the network's odds: a dynamic programme over each beat's frame and length.
+
+A path gains the odds at each of its beats and the pulse's odds between them, and pays for each change of tempo.
+It may also rest, which gains nothing, so stretches without a pulse get no beats.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from cutscore.analysis.spectrum import FRAME_RATE
+from cutscore.arrays import Floats, Ints
+
+_LENGTHS = np.arange(FRAME_RATE * 60 // 230, FRAME_RATE * 60 // 45 + 1)  # Frames from one beat to the next.
+_STEP = int(_LENGTHS[0])  # No beat follows another any sooner, so this many frames are settled at once.
+_LONGEST = int(_LENGTHS[-1])
+_FROM_REST = len(_LENGTHS)
+
+_BEAT_BONUS = 1.0  # More would favour double tempo.
+_LEAST_ODDS = -5.0  # One missing beat must not outweigh its neighbours.
+_PULSE_GAIN_A_FRAME = 0.03
+_PULSE_ODDS_RANGE = (-6, 1.5)  # A sure pulse carries weak beats, but not absent ones.
+_TEMPO_COST = 60.0  # For a change of length by a factor of e.
+_FREE_CHANGE = 0.8  # Frames: rounding alone moves a length by up to one.
+_JUMP_COST = 14.0
+_START_COST = 10.0
+
+
+def follow_beats(beat_odds: Floats, pulse_odds: Floats) -> list[Ints]:
+    """The frames of each unbroken run of beats, in order."""
+    count = len(beat_odds)
+    gains = np.pad(np.maximum(beat_odds, _LEAST_ODDS) + _BEAT_BONUS, (0, _STEP), constant_values=-np.inf)
+    # Gaining the pulse's odds while beating is the same as losing them while resting.
+    rested = -_PULSE_GAIN_A_FRAME * np.cumsum(np.pad(pulse_odds.clip(*_PULSE_ODDS_RANGE), (0, _STEP)), dtype=np.float64)
+    came_from = np.empty((count + _STEP, len(_LENGTHS)), np.int8)
+    ending_score, ending_length = np.empty(count + _STEP), np.empty(count + _STEP, np.int8)
+
+    # Row `r` and column `c`: the best path with a beat `_LONGEST - r` frames ago, and the next `_LENGTHS[c]` after it.
+    recent = np.full((_LONGEST, len(_LENGTHS)), -np.inf)
+    columns = np.arange(len(_LENGTHS))
+    arrivals = (_LONGEST + np.arange(_STEP)[:, None] - _LENGTHS) * len(_LENGTHS) + columns
+    rows, costs, best_ending = np.arange(_STEP)[:, None], _change_costs(), 0.0
+    for start in range(0, count, _STEP):
+        frames = slice(start, start + _STEP)
+        arrived = recent.take(arrivals)
+        previous = (arrived[:, None] - costs).argmax(axis=2)
+        going_on = arrived[rows, previous] - costs[columns, previous]
+        starting = (best_ending - _START_COST + rested[frames])[:, None]
+        came_from[frames] = np.where(going_on > starting, previous, _FROM_REST)
+        recent = np.concatenate([recent[_STEP:], np.maximum(going_on, starting) + gains[frames, None]])
+        ending_length[frames] = arrived.argmax(axis=1)
+        ending_score[frames] = arrived.max(axis=1) + gains[frames] - rested[frames]
+        if start:  # A block late, so that a new run starts at least the shortest beat after the last one ends.
+            best_ending = max(best_ending, ending_score[start - _STEP : start].max())
+    return _trace_back(came_from, ending_score[:count], ending_length)
+
+
+def _trace_back(came_from: Ints, ending_score: Floats, ending_length: Ints) -> list[Ints]:
+    runs, before = [], len(ending_score)
+    while before > 0 and ending_score[frame := int(ending_score[:before].argmax())] > 0:
+        run, length = [frame], ending_length[frame]
+        while length != _FROM_REST:
+            run.append(frame := frame - int(_LENGTHS[length]))
+            length = came_from[frame, length]
+        runs.append(np.array(run[::-1]))
+        before = (frame // _STEP - 1) * _STEP
+    return runs[::-1]
+
+
+@cache
+def _change_costs() -> Floats:
+    change = np.maximum(abs(_LENGTHS[:, None] - _LENGTHS) - _FREE_CHANGE, 0)
+    return np.minimum(_TEMPO_COST * change / np.sqrt(_LENGTHS[:, None] * _LENGTHS), _JUMP_COST)
