@@ -10,8 +10,8 @@ _PLACES = np.array([0, 1, 2, 3, 0, 1, 2])
 _METRES = np.array([4, 4, 4, 4, 3, 3, 3])
 
 _ODDS_BY_CHANCE = -1.1  # One beat in four.
-_ODD_BAR_COST = 7.0
-_METRE_CHANGE_COST = 9.0
+_ODD_BAR_COST = 15.0  # Two or three bars must agree before the bar line moves.
+_METRE_CHANGE_COST = 17.0
 _TRIPLE_COST_A_BEAT = 0.1
 
 

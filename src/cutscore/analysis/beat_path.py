@@ -7,6 +7,8 @@ It may also rest, which gains nothing, so stretches without a pulse get no beats
 from functools import cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from cutscore.analysis.spectrum import FRAME_RATE
 from cutscore.arrays import Floats, Ints
@@ -23,11 +25,41 @@ _PULSE_ODDS_RANGE = (-6, 1.5)  # A sure pulse carries weak beats, but not absent
 _TEMPO_COST = 60.0  # For a change of length by a factor of e.
 _FREE_CHANGE = 0.8  # Frames: rounding alone moves a length by up to one.
 _JUMP_COST = 14.0
-_START_COST = 10.0
+_START_COST = 16.0
+_SAME_TEMPO = 0.08  # As a log ratio.
+_LEAST_SLOW_SHARE = 0.3
 
 
 def follow_beats(beat_odds: Floats, pulse_odds: Floats) -> list[Ints]:
     """The frames of each unbroken run of beats, in order."""
+    runs = _best_runs(beat_odds, pulse_odds, np.zeros(len(_LENGTHS)))
+    if doubled := _doubled_length(runs):
+        return _best_runs(beat_odds, pulse_odds, np.where(_is_near(_LENGTHS, doubled), np.inf, 0))
+    return runs
+
+
+def _doubled_length(runs: list[Ints]) -> float | None:
+    """The faster beat, if the path flips between a tempo and its double and spends a fair time on the slower.
+
+    The network hears only some seconds around it, so it can count a song's busy passages twice as fast as the rest.
+    """
+    gaps = np.concatenate([np.zeros(0), *map(np.diff, runs)])
+    if len(gaps) < 12:
+        return None
+    usual = np.median(sliding_window_view(gaps, 5), axis=1)
+    shorter, longer = np.sort([usual[:-5], usual[5:]], axis=0)
+    if not len(flips := longer[_is_near(longer / shorter, 2)]):
+        return None
+    slow = float(np.median(flips))
+    slow_time, fast_time = gaps[_is_near(gaps, slow)].sum(), gaps[_is_near(gaps, slow / 2)].sum()
+    return slow / 2 if slow_time > _LEAST_SLOW_SHARE * (slow_time + fast_time) else None
+
+
+def _is_near(lengths: Floats | Ints, length: float) -> NDArray[np.bool_]:
+    return abs(np.log(lengths / length)) < _SAME_TEMPO
+
+
+def _best_runs(beat_odds: Floats, pulse_odds: Floats, length_costs: Floats) -> list[Ints]:
     count = len(beat_odds)
     gains = np.pad(np.maximum(beat_odds, _LEAST_ODDS) + _BEAT_BONUS, (0, _STEP), constant_values=-np.inf)
     # Gaining the pulse's odds while beating is the same as losing them while resting.
@@ -42,7 +74,7 @@ def follow_beats(beat_odds: Floats, pulse_odds: Floats) -> list[Ints]:
     rows, costs, best_ending = np.arange(_STEP)[:, None], _change_costs(), 0.0
     for start in range(0, count, _STEP):
         frames = slice(start, start + _STEP)
-        arrived = recent.take(arrivals)
+        arrived = recent.take(arrivals) - length_costs
         previous = (arrived[:, None] - costs).argmax(axis=2)
         going_on = arrived[rows, previous] - costs[columns, previous]
         starting = (best_ending - _START_COST + rested[frames])[:, None]

@@ -5,18 +5,23 @@ import numpy as np
 from cutscore.analysis.bars import bar_starts
 from cutscore.analysis.beat_network import BEAT, DOWNBEAT, PULSE, beat_odds, shipped_network
 from cutscore.analysis.beat_path import follow_beats
+from cutscore.analysis.pulse import usual_power
 from cutscore.analysis.spectrum import FRAME_RATE, Spectrum
 from cutscore.arrays import Floats, Ints
 
 _NEARBY = np.arange(-2, 3)
 _FEWEST_BEATS = 4
+_SILENT_SHARE = 1e-6  # 60 dB below the song's usual level.
 _LEAST_ODDS_AT_AN_END = -1.0
 _CUT_OFF_FRAMES = 2  # The last windows run past the file's end, which can sound like an onset.
 
 
 def track_beats(spectrum: Spectrum) -> tuple[Floats, Floats]:
     """Beats and downbeats in seconds. Every downbeat is a beat, and where there is no pulse there are neither."""
-    return decode_beats(beat_odds(spectrum, shipped_network()))
+    odds = beat_odds(spectrum, shipped_network())
+    # The network would count on into silence.
+    odds[spectrum.mel.sum(axis=1) < _SILENT_SHARE * usual_power(spectrum), BEAT] = -np.inf
+    return decode_beats(odds)
 
 
 def decode_beats(odds: Floats) -> tuple[Floats, Floats]:

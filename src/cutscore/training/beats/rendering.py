@@ -14,7 +14,7 @@ from cutscore.training.beats import sounds
 from cutscore.training.beats.examples import Example, example_of
 from cutscore.training.beats.instruments import Instrument, sample_bank
 from cutscore.training.beats.pieces import DRUMS, Part, Piece, read_piece
-from cutscore.training.beats.timing import Excerpt, in_free_time, in_time
+from cutscore.training.beats.timing import SECONDS, Excerpt, in_free_time, in_time
 from cutscore.training.composer.sources import find_sources
 
 Bank = dict[int, list[Instrument]]
@@ -40,6 +40,19 @@ def render_examples(
                 samples += sounds.noise(rng) * samples.std() * 10 ** rng.uniform(-2.5, -0.7)
             examples.append(example_of(spectrum_of([samples]), beats, downbeats))
             progress("Rendering MIDI", len(examples), count)
+    return examples
+
+
+def render_drills(count: int, rng: np.random.Generator) -> list[Example]:
+    """Pairs of a metronome and the same clicks at random times, which only regularity tells apart."""
+    examples = []
+    for _ in range(count):
+        samples, beats, downbeats = sounds.metronome(rng)
+        click, knocks = samples[round(beats[1] * SAMPLE_RATE) :][: SAMPLE_RATE // 4], sounds.silence()
+        for start in rng.uniform(0, SECONDS, rng.integers(10, 80)):
+            sounds.add_at(knocks, click, start)
+        examples.append(example_of(spectrum_of([samples]), beats, downbeats))
+        examples.append(example_of(spectrum_of([knocks]), _NO_BEATS, _NO_BEATS))
     return examples
 
 

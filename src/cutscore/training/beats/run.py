@@ -18,7 +18,7 @@ from cutscore.training.beats.fit import fit
 from cutscore.training.beats.instruments import installed_soundfonts
 from cutscore.training.beats.network import BeatNetwork, graph_of
 from cutscore.training.beats.recordings import annotated_recordings, listen, unlabelled_recordings
-from cutscore.training.beats.rendering import render_examples
+from cutscore.training.beats.rendering import render_drills, render_examples
 from cutscore.training.beats.scrambling import scrambled
 from cutscore.training.beats.self_labels import self_labelled
 
@@ -33,6 +33,7 @@ class Stage:
     annotated: float = 0
     self_labelled: float = 0
     scrambled: float = 0
+    drills: float = 0
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,12 @@ class Recipe:
     """The defaults made the shipped weights."""
 
     excerpts: int = 4000
+    drills: int = 400
     stages: Sequence[Stage] = (
         Stage(5000, 4e-3, rendered=1),
         Stage(500, 1e-3, rendered=0.55, annotated=0.4, scrambled=0.05),
-        Stage(3500, 2e-3, rendered=0.42, annotated=0.1, self_labelled=0.43, scrambled=0.05),
+        Stage(3000, 2e-3, rendered=0.44, annotated=0.1, self_labelled=0.4, scrambled=0.03, drills=0.03),
+        Stage(5000, 2e-3, rendered=0.44, annotated=0.08, self_labelled=0.42, scrambled=0.03, drills=0.03),
     )
     soundfonts: Sequence[Path] = ()
     """By default, `installed_soundfonts`."""
@@ -77,11 +80,13 @@ def train_beats(
         checkpoint = work / f"stage-{number}.pt"
         if not checkpoint.exists():
             guessed = self_labelled(heard, Network(graph_of(network))) if stage.self_labelled else []
+            rng = np.random.default_rng(seed + number)
             mixture = [
                 (rendered, stage.rendered),
                 (annotated, stage.annotated),
                 (guessed, stage.self_labelled),
-                (scrambled(heard, np.random.default_rng(seed + number)), stage.scrambled),
+                (scrambled(heard, rng), stage.scrambled),
+                (render_drills(recipe.drills if stage.drills else 0, rng), stage.drills),
             ]
             report = partial(progress, f"Training, stage {number + 1} of {len(recipe.stages)}")
             fit(network, mixture, steps=stage.steps, rate=stage.rate, seed=seed + number, report=report)

@@ -1,0 +1,164 @@
+"""Training and measuring, on a data folder made here."""
+
+import wave
+
+import numpy as np
+import pytest
+import symusic
+import torch
+
+from cutscore.analysis.beat_network import BEAT, shipped_network
+from cutscore.analysis.spectrum import FRAME_RATE, SAMPLE_RATE, spectrum_of
+from cutscore.errors import CutscoreError
+from cutscore.evaluation import beats as evaluation
+from cutscore.models.runtime import Network
+from cutscore.progress import quiet
+from cutscore.training.beats import Recipe, Stage, sounds, train_beats
+from cutscore.training.beats.batches import crop
+from cutscore.training.beats.examples import example_of
+from cutscore.training.beats.fit import fit
+from cutscore.training.beats.instruments import installed_soundfonts, sample_bank
+from cutscore.training.beats.network import INPUTS, BeatNetwork, graph_of
+from cutscore.training.beats.pieces import read_piece
+from cutscore.training.beats.self_labels import self_labelled
+from cutscore.training.beats.timing import in_time
+from cutscore.training.composer.sources import Source
+
+BEATS = np.arange(0.3, sounds.SECONDS, 0.5)
+TINY = Recipe(4, 1, (Stage(2, 1e-3, 1), Stage(2, 1e-3, 1, 1, 1, 1, 1)), installed_soundfonts()[:1])
+
+
+def midi(beats_late=0):
+    """Thirty bars: a long note on each bar line, a short one on each beat, and a backbeat."""
+    score, piano, drums = symusic.Score(480), symusic.Track(), symusic.Track(is_drum=True)
+    for beat in range(120):
+        tick = (beat + beats_late) * 480
+        piano.notes.append(symusic.Note(tick, 200 if beat % 4 else 1900, 64 if beat % 4 else 48, 90))
+        drums.notes.append(symusic.Note(tick, 100, 38 if beat % 2 else 36, 100))
+    score.tracks.extend([piano, drums])
+    return score.dumps_midi()
+
+
+def clicks():
+    samples, time = sounds.silence(), np.arange(2000) / SAMPLE_RATE
+    for number, beat in enumerate(BEATS):
+        sounds.add_at(samples, np.sin(6000 * time) * np.exp(-80 * time) * (0.3 if number % 4 else 0.8), beat)
+    return samples
+
+
+@pytest.fixture
+def example():
+    return example_of(spectrum_of([clicks()]), BEATS, BEATS[::4])
+
+
+@pytest.fixture
+def data(tmp_path):
+    for folder in ("midi", "beats", "music_moods"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "midi/tune.mid").write_bytes(midi())
+    (tmp_path / "midi/broken.mid").write_bytes(b"not MIDI")
+    rows = ["file,beats_file,group,split"]
+    for split in ("train", "valid", "test"):
+        with wave.open(str(tmp_path / f"beats/{split}.wav"), "wb") as file:
+            file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+            file.writeframes((clicks() * 2**15).astype("<i2").tobytes())
+        np.savetxt(tmp_path / f"beats/{split}.beats", np.column_stack([BEATS, np.arange(len(BEATS)) % 4 + 1]))
+        rows.append(f"{split}.wav,{split}.beats,{split},{split}")
+    (tmp_path / "beats/index.csv").write_text("\n".join(rows))
+    (tmp_path / "music_moods/index.csv").write_text("file\n../beats/train.wav")
+    return tmp_path
+
+
+def test_training_needs_no_held_out_recording_and_resumes_to_the_same_weights(data):
+    for held_out in ("valid.wav", "valid.beats", "test.wav", "test.beats"):
+        (data / "beats" / held_out).unlink()
+    (whole,) = train_beats(data, data / "whole", seed=1, progress=quiet, recipe=TINY)
+
+    def interrupt(stage, done, total):
+        if "stage 2" in stage:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        train_beats(data, data / "resumed", seed=1, progress=interrupt, recipe=TINY)
+    stages = set()
+    (resumed,) = train_beats(data, data / "resumed", seed=1, progress=lambda stage, *_: stages.add(stage), recipe=TINY)
+
+    assert stages == {"Training, stage 2 of 2"}
+    assert resumed.read_bytes() == whole.read_bytes()
+    assert list(whole.parent.iterdir()) == [whole]
+    assert Network(whole)(np.zeros((1, 70, INPUTS))).shape == (1, 70, 3)
+    with pytest.raises(CutscoreError, match="already exists"):
+        train_beats(data, data / "whole", seed=1, progress=quiet, recipe=TINY)
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "message"),
+    [
+        ("beats/index.csv", "file,group,split\ntrain.wav,a,train", "line 2: no value for `beats_file`"),
+        ("beats/index.csv", "file,beats_file,group,split", "no recording in the split train"),
+        ("beats/train.beats", "one\ttwo", "train.beats: must give seconds"),
+        ("midi/tune.mid", "", "no MIDI file with a steady beat"),
+    ],
+)
+def test_bad_data_is_named(data, file, text, message):
+    (data / file).write_text(text)
+    with pytest.raises(CutscoreError, match=message):
+        train_beats(data, data / "out", seed=0, progress=quiet, recipe=TINY)
+
+
+def test_the_network_learns_and_its_graph_equals_it(example):
+    torch.manual_seed(0)
+    network = BeatNetwork()
+    losses = fit(network, [([example], 1)], steps=15, rate=0.02, seed=0, report=lambda *_: None)
+    assert losses[-1] < losses[0] / 2
+
+    exported = Network(graph_of(network))
+    network.half().float()
+    for frames in (1, 333):
+        inputs = example.inputs[None, :frames].astype(np.float32)
+        np.testing.assert_allclose(exported(inputs), network(torch.from_numpy(inputs)).detach(), atol=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_targets_stay_on_the_sound_through_augmentation(example, seed):
+    rows = crop(example, np.random.default_rng(seed))
+    loudness, beat = rows[:, :64].max(axis=1), rows[:, INPUTS + BEAT]
+    assert max(range(-8, 9), key=lambda shift: loudness @ np.roll(beat, shift)) in (0, 1)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_beats_stay_on_the_notes_through_drift_and_changes_of_metre(seed):
+    excerpt = in_time(read_piece(Source("tune", "train", midi())), np.random.default_rng(seed))
+    onsets = np.sort(np.concatenate([part.notes[:, 0] for part in excerpt.parts]))
+    assert len(excerpt.beats) > 8
+    assert abs(evaluation.lags(excerpt.beats, onsets)).max() < 0.06
+    assert set(np.diff(np.searchsorted(excerpt.beats, excerpt.downbeats))) <= {3, 4}
+
+
+def test_a_piece_whose_bar_lines_are_misplaced_is_refused():
+    assert read_piece(Source("tune", "train", midi(beats_late=1))) is None
+
+
+def test_a_sampled_note_is_in_tune_and_on_time():
+    (piano,) = sample_bank(installed_soundfonts()[0], {0})[0]
+    note = piano.note(72)[:SAMPLE_RATE]
+    assert abs(np.fft.rfft(note)).argmax() == pytest.approx(523, abs=4)
+    assert (abs(note) > 0.1 * abs(note).max()).argmax() < SAMPLE_RATE / FRAME_RATE / 2
+
+
+def test_only_music_with_a_sure_beat_is_self_labelled(example):
+    hiss = example_of(spectrum_of([sounds.noise(np.random.default_rng(0))]), BEATS[:0], BEATS[:0])
+    (labelled,) = self_labelled([hiss, example], shipped_network())
+    assert labelled.beats == pytest.approx(BEATS, abs=0.015)
+    assert labelled.downbeats == pytest.approx(BEATS[::4], abs=0.015)
+
+
+def test_figures_come_from_held_out_recordings(data, monkeypatch):
+    # librosa spends longer compiling than all of these tests take.
+    monkeypatch.setattr(evaluation, "_librosa_beats", lambda path: BEATS[::2])
+    np.savetxt(data / "beats/valid.beats", np.column_stack([BEATS + 0.25, np.ones(len(BEATS))]))
+    figures = {figure.name: figure for figure in evaluation.evaluate_beats(data, progress=quiet)}
+    assert figures["beat F, test"].value == figures["downbeat F, test"].value == 1
+    assert figures["librosa beat F, test"].value == pytest.approx(2 / 3, abs=1e-3)
+    assert figures["beats within 50 ms, valid+test"].value == 0.5
+    assert (figures["beat F, valid+test"].count, figures["beat F, valid+test"].interval) == (2, (0, 1))
