@@ -26,7 +26,8 @@ def track_beats(spectrum: Spectrum) -> tuple[Floats, Floats]:
 
 def decode_beats(odds: Floats) -> tuple[Floats, Floats]:
     """`track_beats`, from the result of `beat_odds`."""
-    beats, downbeats = [np.zeros(0)], [np.zeros(0)]
+    beats: list[Floats] = [np.zeros(0)]
+    downbeats: list[Floats] = [np.zeros(0)]
     for run in follow_beats(odds[:, BEAT], odds[:, PULSE]):
         heard = np.flatnonzero((odds[run, BEAT] > _LEAST_ODDS_AT_AN_END) & (run < len(odds) - _CUT_OFF_FRAMES))
         if len(heard) >= _FEWEST_BEATS:

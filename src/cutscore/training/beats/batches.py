@@ -27,7 +27,7 @@ def draw_batch(mixture: Mixture, size: int, rng: np.random.Generator) -> tuple[F
 
     def draw() -> Floats:
         examples, _ = pools[rng.choice(len(pools), p=weights / weights.sum())]
-        return crop(examples[rng.integers(len(examples))], rng)
+        return crop(examples[int(rng.integers(len(examples)))], rng)
 
     crops = np.stack([draw() for _ in range(size)])
     for spliced in np.flatnonzero(rng.random(size) < _SPLICED_SHARE):  # So that a pulse may start, stop or change.
@@ -41,7 +41,7 @@ def crop(example: Example, rng: np.random.Generator) -> Floats:
     last = len(example.inputs) - 1
     speed = min(np.exp(rng.uniform(-0.18, 0.18)) if rng.random() < 0.7 else 1, last / CROP)
     start = rng.integers(int(last - speed * (CROP - 1)) + 1)
-    inputs = rows_at(example.inputs, start + speed * np.arange(CROP))
+    inputs = rows_at(example.inputs, start + speed * np.arange(CROP, dtype=float))
     inputs[:, :MEL_BANDS] = _coloured(inputs[:, :MEL_BANDS], rng)
 
     to_beat, to_downbeat = (

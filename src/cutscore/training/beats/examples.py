@@ -17,8 +17,9 @@ class Example:
     inputs: Floats
     """(frames, 76), as `beat_inputs` gives them, in half precision."""
     beats: Floats
-    """Seconds. None at all means that there is no pulse."""
+    """Seconds. Empty where there is no pulse."""
     downbeats: Floats
+    """Empty where the bars are not known."""
 
 
 def example_of(spectrum: Spectrum, beats: Floats, downbeats: Floats) -> Example:

@@ -81,6 +81,7 @@ def _sample(bank: bytes, programs: list[int], is_kit: bool) -> list[Instrument]:
 def _one_note_at_a_time(programs: list[int], pitches: range, seconds: float, is_kit: bool) -> bytes:
     """A MIDI file of one track, written by hand because symusic cannot change a channel's program midway."""
     channel = 9 if is_kit else 0
+    # Each wait is two bytes of seven bits, and a file with no tempo has two beats a second.
     held, gap = (divmod(round(span * TICKS_PER_BEAT * 2), 128) for span in (seconds, _GAP_SECONDS))
     events = [0, 0xB0 + channel, REVERB, 0]
     for program in programs:

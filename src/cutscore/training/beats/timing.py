@@ -22,6 +22,7 @@ class Excerpt:
 
 
 def in_time(piece: Piece, rng: np.random.Generator) -> Excerpt:
+    """From a random bar, with some of the parts. It may open after a silence, or stop early."""
     parts = _ensemble(piece, rng)
     has_drums = any(part.program == DRUMS for part in parts)
     first = int(rng.choice(piece.downbeats[: max(len(piece.downbeats) - 12, 1)]))
