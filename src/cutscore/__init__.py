@@ -19,14 +19,14 @@ if TYPE_CHECKING:
     from cutscore.jobs.index import IndexReport as IndexReport
     from cutscore.jobs.index import index as index
     from cutscore.jobs.make import make as make
-    from cutscore.jobs.models import evaluate as evaluate
-    from cutscore.jobs.models import train as train
     from cutscore.jobs.options import Moment as Moment
     from cutscore.jobs.render import render as render
     from cutscore.jobs.suggest import Suggestion as Suggestion
     from cutscore.jobs.suggest import suggest as suggest
     from cutscore.plan.model import Plan as Plan
     from cutscore.plan.storage import load_plan as load_plan
+    from cutscore.workshop import evaluate as evaluate
+    from cutscore.workshop import train as train
 
 _NAMES_BY_MODULE = {
     "errors": ["CutscoreError", "MediaError", "PlanError", "UsageError"],
@@ -35,12 +35,12 @@ _NAMES_BY_MODULE = {
     "jobs.demo": ["demo"],
     "jobs.index": ["IndexReport", "index"],
     "jobs.make": ["make"],
-    "jobs.models": ["evaluate", "train"],
     "jobs.options": ["Moment"],
     "jobs.render": ["render"],
     "jobs.suggest": ["Suggestion", "suggest"],
     "plan.model": ["Plan"],
     "plan.storage": ["load_plan"],
+    "workshop": ["evaluate", "train"],
 }
 _HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 

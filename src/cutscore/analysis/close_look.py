@@ -69,7 +69,7 @@ def _odd_packets(packets: PacketTable) -> tuple[Floats, Floats]:
 
 
 def _cuts_within(video: Video, spans: list[tuple[float, float]]) -> Floats:
-    cuts = [np.zeros(0)]
+    cuts: list[Floats] = [np.zeros(0)]
     for start, end in _merged(spans):
         frames = every_frame(video, start - _MARGIN_SECONDS, end + _MARGIN_SECONDS, area=FLOW_AREA)
         if timed := [(time, sketch(picture)) for time, picture in frames]:

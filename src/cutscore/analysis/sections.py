@@ -22,7 +22,7 @@ def section_starts(spectrum: Spectrum, downbeats: Floats) -> Floats:
     if not len(frames):
         return np.zeros(1)
     novelty = _novelty(spectrum, frames, reach)
-    marked = is_peak(novelty, reach // _STEP_FRAMES) & (novelty > max(np.median(novelty), _LEAST_CHANGE_DB))
+    marked = is_peak(novelty, reach // _STEP_FRAMES) & (novelty > max(float(np.median(novelty)), _LEAST_CHANGE_DB))
     starts = frames[marked] / FRAME_RATE
     if len(downbeats):
         nearest = downbeats[abs(starts[:, None] - downbeats).argmin(axis=1)]

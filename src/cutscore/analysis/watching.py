@@ -69,9 +69,9 @@ def _analyse_span(path: Path, offset: float, closely: bool, first_segment: int) 
         own = slice(min(len(edges) - 1, _SEGMENTS_A_TASK))
         seen = skim(video, [edge + offset for edge in edges], area=look.PICTURE_AREA)
         measures, layouts, content, traits = _describe(seen.glimpses)
-        times, cuts = np.array([glimpse.time for glimpse in seen.glimpses]), np.zeros(0)
+        times = np.array([glimpse.time for glimpse in seen.glimpses])
+        cuts = hidden_cuts(video, seen.packets, times, layouts, content) if closely else np.zeros(0)
         if closely:
-            cuts = hidden_cuts(video, seen.packets, times, layouts, content)
             traits[own, _SHAKE] = shakes(video, times[own], traits[own, _CAMERA_SPEED], cuts)
             traits[:, [_SPEECH, _VOICE_LEVEL]] = _listen(video, np.array(edges))
         key = splice_key(video, seen.looks[0]) if len(seen.looks) == 1 else None

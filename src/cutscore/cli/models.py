@@ -1,4 +1,5 @@
-from typing import Annotated
+import logging
+from typing import Annotated, Any
 
 import typer
 
@@ -6,8 +7,9 @@ import cutscore
 from cutscore.cli.options import Json, Overwrite
 from cutscore.cli.terminal import print_json, progress_bars, say
 
-Data = Annotated[str, typer.Argument(help="The data folder, laid out as the model's page in docs/ says.")]
+Data = Annotated[str, typer.Argument(help="The data folder, laid out as docs/training.md says.")]
 Folder = Annotated[str, typer.Option("--output", "-o", metavar="FOLDER", help="Where to write the model.")]
+Split = Annotated[str, typer.Option(metavar="NAME", help="valid, to choose between ideas, or test.")]
 
 train = typer.Typer(help="Rebuild a shipped model, on our data or yours.", no_args_is_help=True)
 evaluate = typer.Typer(help="Measure a model, on our data or yours.", no_args_is_help=True)
@@ -16,9 +18,29 @@ evaluate = typer.Typer(help="Measure a model, on our data or yours.", no_args_is
 @train.command("matcher")
 def train_matcher(data: Data, output: Folder = "matcher", seed: int = 0, overwrite: Overwrite = False) -> None:
     """Train MDNN, PDSM, PDCC and the mood heads."""
-    with progress_bars() as progress:
-        files = cutscore.train("matcher", data, output=output, seed=seed, overwrite=overwrite, progress=progress)
-    say(*(f"Wrote {file}" for file in files))
+    _train("matcher", **locals())
+
+
+@train.command("beats")
+def train_beats(data: Data, output: Folder = "beats", seed: int = 0, overwrite: Overwrite = False) -> None:
+    """Train the beat and downbeat network."""
+    _train("beats", **locals())
+
+
+@train.command("composer")
+def train_composer(
+    data: Annotated[str, typer.Argument(help="Any folder of MIDI files.")],
+    output: Folder = "composer",
+    size: Annotated[str, typer.Option(metavar="NAME", help="tiny, small, medium or paper.")] = "small",
+    tokens: Annotated[int, typer.Option(metavar="N", help="How many more to train on.")] = 100_000_000,
+    resume: Annotated[str | None, typer.Option(metavar="FILE", help="A checkpoint or weights to go on from.")] = None,
+    compiled: Annotated[bool, typer.Option("--compiled", help="Faster, but needs a C++ compiler.")] = False,
+    seed: int = 0,
+    overwrite: Overwrite = False,
+) -> None:
+    """Train the double Transformer, going on from the folder's checkpoint if it has one."""
+    logging.getLogger("cutscore.training").setLevel(logging.INFO)
+    _train("composer", **locals())
 
 
 @evaluate.command("matcher")
@@ -29,11 +51,46 @@ def evaluate_matcher(
     json: Json = False,
 ) -> None:
     """Ranking accuracy by grouped cross-validation, with controls."""
+    _evaluate("matcher", **locals())
+
+
+@evaluate.command("beats")
+def evaluate_beats(data: Data, json: Json = False) -> None:
+    """Beat and downbeat F-measure on recordings not trained on, beside librosa."""
+    _evaluate("beats", **locals())
+
+
+@evaluate.command("editor")
+def evaluate_editor(data: Data, split: Split = "test", seed: int = 0, json: Json = False) -> None:
+    """Cuts on the beat, planted flaws and highlights, spread and pace, beside the paper's editor."""
+    _evaluate("editor", **locals())
+
+
+@evaluate.command("composer")
+def evaluate_composer(
+    data: Data,
+    videos: Annotated[int, typer.Option(metavar="N", help="How many montages to score.")] = 32,
+    split: Split = "test",
+    composer: Annotated[str | None, typer.Option(metavar="FILE", help="Other weights to measure.")] = None,
+    seed: int = 0,
+    json: Json = False,
+) -> None:
+    """Loss, fit to the picture, likeness to real music, mood and copying, with controls."""
+    _evaluate("composer", **locals())
+
+
+def _train(model: Any, **options: Any) -> None:
     with progress_bars() as progress:
-        figures = cutscore.evaluate("matcher", data, seed=seed, repeats=repeats, progress=progress)
+        files = cutscore.train(model, **options, progress=progress)
+    say(*(f"Wrote {file}" for file in files))
+
+
+def _evaluate(subject: Any, *, json: bool, **options: Any) -> None:
+    with progress_bars() as progress:
+        figures = cutscore.evaluate(subject, **options, progress=progress)
     if json:
         print_json(figures)
         return
     for figure in figures:
         interval = "({:.3f} to {:.3f})".format(*figure.interval) if figure.interval else ""
-        say(f"{figure.name:48} {figure.value:6.3f} {interval:20} n = {figure.count}")
+        say(f"{figure.name:64} {figure.value:9.4g} {interval:22} n = {figure.count}")

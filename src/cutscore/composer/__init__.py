@@ -69,9 +69,8 @@ def check_choices(mood: str | None, style: str | None, takes: int) -> None:
 def check_duration(duration: Fraction, subject: str) -> None:
     if not LEAST_SECONDS <= duration <= MOST_MINUTES * 60:
         fault = "too little footage for a score" if duration < LEAST_SECONDS else "too long for a score"
-        raise CutscoreError(
-            f"{subject}: {fault}, at {float(duration):.2f} s; one can last from {LEAST_SECONDS} s to {MOST_MINUTES} minutes"
-        )
+        allowed = f"one can last from {LEAST_SECONDS} s to {MOST_MINUTES} minutes"
+        raise CutscoreError(f"{subject}: {fault}, at {float(duration):.2f} s; {allowed}")
 
 
 def usual_tempo(mood: Mood | None, valence: float, arousal: float) -> float:

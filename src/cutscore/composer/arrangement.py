@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutscore.arrays import Floats, Ints
+from cutscore.arrays import Flags, Floats, Ints
 from cutscore.composer import sheet as layout
 from cutscore.composer.form import NO_THEME, THEME_BARS, Form
 from cutscore.composer.moods import Character
@@ -90,7 +90,7 @@ def _themes_by_bar(form: Form) -> tuple[Ints, Ints, Ints]:
     return theme, theme_bar, source
 
 
-def _layers(form: Form, character: Character) -> layout.Flags:
+def _layers(form: Form, character: Character) -> Flags:
     """Which roles play in each bar. They come and go a phrase at a time, and the harmony never stops."""
     playing = np.ones((len(form.energy), len(ROLES)), bool)
     for passage in form.passages[:-1]:

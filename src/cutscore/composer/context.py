@@ -7,9 +7,9 @@ sampling both call these functions, which read only what comes before the word.
 
 import numpy as np
 
-from cutscore.arrays import Ints
+from cutscore.arrays import Flags, Ints
 from cutscore.composer import sheet as layout
-from cutscore.composer.sheet import BASS, LAG_OF_ECHO, MELODY, ROLES, STEPS, VOICES, Flags, Sheet
+from cutscore.composer.sheet import BASS, LAG_OF_ECHO, MELODY, ROLES, STEPS, VOICES, Sheet
 from cutscore.composer.words import (
     ATTRIBUTES,
     BAR_WORD,

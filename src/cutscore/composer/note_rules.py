@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from cutscore.arrays import Floats
+from cutscore.arrays import Flags, Floats
 from cutscore.composer.arrangement import FRESH, Brief
 from cutscore.composer.form import HEAVY_ACCENT, NO_THEME, THEME_BARS
 from cutscore.composer.rhythm_rules import model_bar, only
@@ -32,7 +32,6 @@ from cutscore.composer.sheet import (
     STEPS_PER_BEAT,
     TWO_HANDED_PIANO,
     VELOCITY_CLASSES,
-    Flags,
     Sheet,
 )
 from cutscore.composer.words import Place

@@ -5,7 +5,7 @@ Each function returns what to add to an attribute's logits: minus infinity forbi
 
 import numpy as np
 
-from cutscore.arrays import Floats, Ints
+from cutscore.arrays import Flags, Floats, Ints
 from cutscore.composer.arrangement import FRESH, Brief
 from cutscore.composer.form import HEAVY_ACCENT
 from cutscore.composer.sheet import (
@@ -23,7 +23,6 @@ from cutscore.composer.sheet import (
     STEPS_PER_BEAT,
     VOICES,
     VOICES_OF_ROLE,
-    Flags,
     Sheet,
 )
 from cutscore.composer.words import Place
@@ -67,7 +66,7 @@ def echo_bias(brief: Brief, sheet: Sheet, place: Place) -> Floats:
 
 
 def density_bias(brief: Brief, sheet: Sheet, place: Place) -> Floats:
-    _, bar, role, _, _ = place
+    role = place.role
     if (model := model_bar(brief, sheet, place, SAME_RHYTHM)) is not None:
         return only(sheet["density"][model, role] == _DENSITY)
     miss = (_DENSITY - _wanted_onsets(brief, sheet, place)) / _DENSITY_LEEWAY[role]

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 Sheet = NDArray[np.void]
-Flags = NDArray[np.bool_]
 
 ROLES = ("melody", "bass", "harmony", "pad", "drums")
 MELODY, BASS, HARMONY, PAD, DRUMS = range(len(ROLES))

@@ -49,7 +49,7 @@ def problem_of(
     room = listed.end - listed.start - for_splicing * float(_SPLICE_SLACK_FRAMES / rhythm.rate)
     if for_splicing:
         room[appraisal.shake[listed.segment] > NEEDS_STEADYING] = 0
-    pins_before = np.cumsum(listed.is_pinned) - listed.is_pinned
+    pins_before: Ints = np.cumsum(listed.is_pinned) - listed.is_pinned
     join_cost, section_cost, longest_before = _joins(story, listed, taste, for_splicing=for_splicing)
     return Problem(
         times=times,

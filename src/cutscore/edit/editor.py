@@ -92,7 +92,7 @@ def _can_splice(story: Story, takes: Sequence[Span]) -> bool:
 
 
 def _solve_without_repeats(story: Story, listed: Shortlist, problem: Problem) -> Solution | None:
-    """A view shown twice, far apart, is beyond what a join can see. So charge for its other showings, and solve again."""
+    """A view shown twice, far apart, is beyond what a join can see: charge for its other showings and solve again."""
     charge = np.zeros(len(listed.segment))
     charged = replace(problem, shot_cost=lambda point, end, some: problem.shot_cost(point, end, some) + charge[some])
     solution = solve(problem)

@@ -1,4 +1,4 @@
-"""The edit for footage that only just fills the length: every take in turn, trimmed to the beat where there is slack."""
+"""The edit for footage that only just fills the length: every take in turn, trimmed to the beat where it can be."""
 
 import math
 from collections.abc import Sequence

@@ -52,8 +52,8 @@ def shortlist(
     usual_weight = float(np.mean([moment.weight for moment in moments]))
     for pin in pins:
         number = next(number for number, take in enumerate(takes) if take.meets(pin))
-        segment = int(story.segments_in(pin.clip, pin.start, pin.end)[0])
-        moments.append(_Moment(number, pin.start, segment, max(takes[number].end, pin.end), usual_weight, pin.seconds))
+        first = int(story.segments_in(pin.clip, pin.start, pin.end)[0])
+        moments.append(_Moment(number, pin.start, first, max(takes[number].end, pin.end), usual_weight, pin.seconds))
     if on_keyframes:
         moments = [_on_keyframe(story, takes[moment.take], moment) for moment in moments]
     take, start, segment, end, weight, least = map(np.array, zip(*sorted(moments), strict=True))

@@ -7,7 +7,7 @@ import numpy as np
 from cutscore.analysis.beats import track_beats
 from cutscore.arrays import Floats
 from cutscore.errors import CutscoreError
-from cutscore.evaluation.figures import Figure, with_interval
+from cutscore.evaluation.figures import Figure, pooled, with_interval
 from cutscore.media.audio import song_samples
 from cutscore.progress import Progress
 from cutscore.training.beats.recordings import Recording, annotated_recordings, listen
@@ -53,7 +53,7 @@ def _figures(split: str, tracked: list[tuple[Recording, Floats, Floats, Floats]]
     measures = [_measures(*result) for result in tracked]
     groups = [result[0].group for result in tracked]
     return [
-        with_interval(f"{name}, {split}", np.array([each[name] for each in measures]), groups, _pooled)
+        with_interval(f"{name}, {split}", np.array([each[name] for each in measures]), groups, pooled)
         for name in measures[0]
     ]
 
@@ -72,11 +72,6 @@ def _measures(truth: Recording, beats: Floats, downbeats: Floats, baseline: Floa
         "librosa beats within 50 ms": (float(np.sum(abs(theirs) <= CUT_TOLERANCE)), len(theirs)),
         "mean lag in ms": (1000 * float(matched.sum()), len(matched)),
     }
-
-
-def _pooled(sums_and_counts: Floats) -> float:
-    total, count = sums_and_counts.sum(axis=0)
-    return total / max(count, 1)
 
 
 def _librosa_beats(path: Path) -> Floats:

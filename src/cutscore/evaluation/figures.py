@@ -1,6 +1,7 @@
 """A measured figure with its uncertainty."""
 
 from collections.abc import Callable, Sequence
+from typing import SupportsFloat
 
 import numpy as np
 from pydantic import BaseModel
@@ -16,6 +17,17 @@ class Figure(BaseModel, frozen=True):
     interval: tuple[float, float] | None = None
     """95%, by resampling whole groups."""
     count: int
+
+
+def plain(name: str, value: SupportsFloat, count: int) -> Figure:
+    """A count, an extreme or a control, for which an interval says nothing."""
+    return Figure(name=name, value=float(f"{float(value):.4g}"), count=count)
+
+
+def pooled(sums_and_counts: Floats) -> float:
+    """A `statistic` for rows of a sum and the number of things summed."""
+    total, count = sums_and_counts.sum(axis=0)
+    return total / max(count, 1)
 
 
 def with_interval(

@@ -66,8 +66,22 @@ def make(
     """
     check_suffix(as_path(output), [*VIDEO_FORMATS, ".json"])
     options = EditOptions(
-        *(length, seed, read_pace(pace), read_aspect(aspect), read_moments(include), read_moments(exclude), any_order),
-        *(dissolve, title, as_optional_path(font), keep_speech, keep_sound, splice, editor, variants, not encode),
+        length=length,
+        seed=seed,
+        pace=read_pace(pace),
+        aspect=read_aspect(aspect),
+        include=read_moments(include),
+        exclude=read_moments(exclude),
+        any_order=any_order,
+        dissolve=dissolve,
+        title=title,
+        font=as_optional_path(font),
+        keep_speech=keep_speech,
+        keep_sound=keep_sound,
+        splice=splice,
+        editor=editor,
+        variants=variants,
+        may_copy=not encode,
     )
     scoring = Scoring(mood, style, soundfont=as_optional_path(soundfont))
     if music is not None and scoring != Scoring():
@@ -87,9 +101,8 @@ def make(
     render = partial(write_rendering, encoding=Encoding(draft, hardware, encode), progress=progress)
     writers: dict[Path, Writer] = {}
     for plan, (plan_path, renderings) in zip(plans, targets, strict=True):
-        writers |= {path: partial(render, plan, suffix=path.suffix) for path in renderings} | plan_writer(
-            plan, plan_path
-        )
+        writers |= {path: partial(render, plan, suffix=path.suffix) for path in renderings}
+        writers |= plan_writer(plan, plan_path)
     deliver(writers)
     return plans[0]
 

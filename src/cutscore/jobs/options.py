@@ -94,7 +94,7 @@ def read_moments(moments: PathLike | Sequence[PathLike | Moment]) -> list[Moment
 def _read_moment(text: str) -> Moment:
     if os.path.exists(as_path(text)) or not (parts := _TIMES.fullmatch(text)):  # noqa: PTH110 - it never raises.
         return Moment(as_path(text))
-    start, end = (clock and _seconds(clock) for clock in parts.groups()[1:])
+    start, end = _seconds(parts[2]), _seconds(parts[3]) if parts[3] else None
     if end is not None and end <= start:
         raise CutscoreError(f"{text}: the stretch must end after it starts")
     return Moment(as_path(parts[1]), start, end)

@@ -23,10 +23,10 @@ _CLEAR_SPEECH = 0.5
 
 
 def picture_of(size: Size, rate: Fraction, aspect: Fraction | None = None) -> Picture:
-    """In the footage's own size or, for another `aspect`, the largest of that shape that it or its turned self holds."""
+    """In the footage's own size or, for another `aspect`, the largest of that shape that it holds, if turned."""
     sides: tuple[float, float] = size
     if aspect:
-        long = min(max(size), min(size) * max(aspect, 1 / aspect))
+        long = min(Fraction(max(size)), min(size) * max(aspect, 1 / aspect))
         sides = (float(long), float(long / aspect)) if aspect >= 1 else (float(long * aspect), float(long))
     zoom = min(MOST_OUTPUT_SIDE / max(sides), 1)
     width, height = (max(round(side * zoom) // 2 * 2, 2) for side in sides)

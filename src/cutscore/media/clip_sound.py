@@ -49,7 +49,7 @@ def _unbroken_runs(video: Video, start: Fraction) -> Iterator[tuple[float, Itera
 
     def run_of(frame: av.AudioFrame) -> float:
         nonlocal run_start, expected
-        if frame.pts is not None and abs(frame.time - origin - expected) > _LEAST_GAP_SECONDS:
+        if frame.time is not None and abs(frame.time - origin - expected) > _LEAST_GAP_SECONDS:
             run_start = expected = frame.time - origin
         expected += frame.samples / frame.sample_rate
         return run_start

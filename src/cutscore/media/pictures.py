@@ -17,6 +17,7 @@ from cutscore.arrays import Pixels
 from cutscore.media import hdr
 from cutscore.media.filters import Step, filtered, link
 
+Frame = av.VideoFrame
 Size = tuple[int, int]
 """Width and height in pixels."""
 

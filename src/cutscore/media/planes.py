@@ -1,7 +1,7 @@
 """Frames in 4:2:0 as arrays that can be worked on."""
 
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import av
 import numpy as np
@@ -22,12 +22,12 @@ class Planes(NamedTuple):
 
 def planes_of(frame: av.VideoFrame) -> Planes:
     """Views of the frame's own memory, which a decoder may still need: do not write to them."""
-    return Planes(
-        *(
-            np.frombuffer(plane, np.uint8, plane.height * plane.line_size).reshape(plane.height, -1)[:, : plane.width]
-            for plane in frame.planes
-        )
-    )
+
+    def view(plane: Any) -> Pixels:
+        rows = np.frombuffer(plane, np.uint8, plane.height * plane.line_size).reshape(plane.height, -1)
+        return rows[:, : plane.width]
+
+    return Planes(*map(view, frame.planes))
 
 
 def frame_of(planes: Planes) -> av.VideoFrame:

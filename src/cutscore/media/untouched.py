@@ -54,7 +54,7 @@ def _moved(video: Video, stream: object) -> Packets:
         due = shown - delay if packet.dts is None else packet.dts
         decoded = due if decoded is None else max(due, decoded + 1)
         packet.pts, packet.dts = max(shown, decoded) - origin, decoded - origin
-        packet.stream = stream  # type: ignore[assignment]
+        packet.stream = stream
         yield packet
 
 

@@ -26,6 +26,7 @@ AUDIO_FORMATS = {".wav": "wav", ".flac": "flac"}
 
 _SOUND_CODECS = {"wav": "pcm_s16le", "flac": "flac"}
 
+Output = OutputContainer
 Packets = Iterator["av.Packet[Any]"]
 
 
@@ -68,9 +69,8 @@ def encoded_sound(container: OutputContainer, blocks: Iterable[Floats]) -> Packe
     stream: Any = container.add_stream(codec, SAMPLE_RATE, layout="stereo")
     if codec == "aac":
         stream.bit_rate = 256_000
-        stream.options = {
-            "aac_coder": "fast"
-        }  # The default search takes several times as long, and helps only low rates.
+        # The default search takes several times as long, and helps only low rates.
+        stream.options = {"aac_coder": "fast"}
     return (packet for frame in chain(frames_of(blocks, SAMPLE_RATE), [None]) for packet in stream.encode(frame))
 
 

@@ -47,7 +47,7 @@ def nearest_font(text: str, size: int) -> Font:
 
 def _missing(font: Font, text: str) -> str:
     def drawn(character: str) -> bytes:
-        return bytes(font.getmask(character))  # type: ignore[call-overload]
+        return bytes(font.getmask(character))
 
     placeholder = drawn("\U0010ffff")
     return "".join(

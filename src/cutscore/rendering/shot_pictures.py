@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-import av
 import numpy as np
 
 from cutscore.analysis.picture import FLOW_AREA
 from cutscore.analysis.series import moving_mean
 from cutscore.analysis.shake import camera_path
 from cutscore.arrays import Floats
-from cutscore.media.pictures import Size, even, fitted, has_shape_of
+from cutscore.media.pictures import Frame, Size, even, fitted, has_shape_of
 from cutscore.media.planes import frame_of, planes_of
 from cutscore.media.shots import shot_frames, shot_thumbnails, shown_size
 from cutscore.plan.shot import Shot, View
@@ -20,7 +19,7 @@ _STEADYING_ZOOM = 1.07
 _STEADY_SECONDS = 0.3  # The camera's path is smoothed twice over this much on each side.
 
 
-def shot_pictures(shot: Shot, count: int, rate: Fraction, canvas: Size) -> Iterator[av.VideoFrame]:
+def shot_pictures(shot: Shot, count: int, rate: Fraction, canvas: Size) -> Iterator[Frame]:
     if shot.crop or shot.views or shot.steady:
         frames = fitted(_framed(shot, count, rate, canvas), Fraction(1), canvas)
     else:
@@ -28,7 +27,7 @@ def shot_pictures(shot: Shot, count: int, rate: Fraction, canvas: Size) -> Itera
     return (frame_of(exposed(planes_of(frame), shot.exposure)) for frame in frames) if shot.exposure else frames
 
 
-def _framed(shot: Shot, count: int, rate: Fraction, canvas: Size) -> Iterator[av.VideoFrame]:
+def _framed(shot: Shot, count: int, rate: Fraction, canvas: Size) -> Iterator[Frame]:
     """A moving window on a picture that is made just large enough for the closest view."""
     source = shown_size(shot.source)
     least, most = sorted([canvas[0] / source[0], canvas[1] / source[1]])

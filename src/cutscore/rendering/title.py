@@ -4,12 +4,11 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-import av
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from cutscore.arrays import Floats
-from cutscore.media.pictures import Size
+from cutscore.media.pictures import Frame, Size
 from cutscore.media.planes import BLACK, GREY_CHROMA, WHITE, Planes, frame_of, planes_of
 from cutscore.plan.model import Title
 from cutscore.rendering.lettering import font_for
@@ -18,7 +17,7 @@ _FADE_SECONDS = 0.5
 _SHADOW = 0.75
 
 
-def titled(frames: Iterable[av.VideoFrame], title: Title, canvas: Size, rate: Fraction) -> Iterator[av.VideoFrame]:
+def titled(frames: Iterable[Frame], title: Title, canvas: Size, rate: Fraction) -> Iterator[Frame]:
     letters, shadow = _masks(title, canvas)
     for number, frame in enumerate(frames):
         time = number / rate - title.start

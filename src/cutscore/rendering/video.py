@@ -6,16 +6,13 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from pathlib import Path
 
-import av
-from av.container import OutputContainer
-
 from cutscore.media.encoders import X264, X264_DRAFT, hardware_encoder
 from cutscore.media.photos import is_photo
-from cutscore.media.pictures import Size, even
+from cutscore.media.pictures import Frame, Size, even
 from cutscore.media.planes import frame_of, planes_of
 from cutscore.media.splicing import Run, runs_for, spliced_picture
 from cutscore.media.untouched import untouched_picture
-from cutscore.media.writer import Packets, created, encoded_picture, encoded_sound, interleave
+from cutscore.media.writer import Output, Packets, created, encoded_picture, encoded_sound, interleave
 from cutscore.plan.model import Plan
 from cutscore.plan.shot import Shot
 from cutscore.progress import Progress
@@ -57,7 +54,7 @@ def copyable_runs(plan: Plan) -> list[Run] | None:
 
 
 @contextmanager
-def _picture(container: OutputContainer, plan: Plan, encoding: Encoding) -> Iterator[Packets]:
+def _picture(container: Output, plan: Plan, encoding: Encoding) -> Iterator[Packets]:
     picture = plan.picture
     if picture.untouched:
         with untouched_picture(container, plan.shots[0].source) as packets:
@@ -79,10 +76,10 @@ def _shown(plan: Plan) -> list[tuple[Shot, int]]:
     return [(shot, count) for shot, count in zip(plan.shots, counts, strict=True) if count]
 
 
-def _frames(plan: Plan, canvas: Size) -> Iterator[av.VideoFrame]:
+def _frames(plan: Plan, canvas: Size) -> Iterator[Frame]:
     rate, shown = plan.picture.rate, _shown(plan)
     overlaps = [0, *(min(round(shot.dissolve * rate), count) for shot, count in shown[1:]), 0]
-    fading: Iterator[av.VideoFrame] = iter(())
+    fading: Iterator[Frame] = iter(())
     for (shot, count), (overlap, next_overlap) in zip(shown, pairwise(overlaps), strict=True):
         frames = shot_pictures(shot, count + next_overlap, rate, canvas)
         for step, (under, over) in enumerate(zip(fading, frames, strict=False), 1):

@@ -1,131 +1,156 @@
-"""Measures the composer. Each group of figures comes with its controls, as a dictionary that JSON can hold."""
+"""Measures the composer, by scoring montages whose cuts are known. Each group of figures comes with its controls."""
 
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 
-from cutscore.composer import Cues
+from cutscore.composer import MOODS, Cues
 from cutscore.composer.model import SHIPPED_WEIGHTS
+from cutscore.composer.reading import cues_of_video
 from cutscore.composer.sheet import Sheet
 from cutscore.evaluation.composer import copying, fit, likelihood, pieces
-from cutscore.evaluation.composer.mood import QUADRANTS, emopia_clips, fit_judge
-from cutscore.evaluation.composer.musicality import Musicality, musicality
+from cutscore.evaluation.composer.mood import emopia_clips, fit_judge
+from cutscore.evaluation.composer.musicality import musicality
+from cutscore.evaluation.figures import Figure, plain, pooled, with_interval
+from cutscore.evaluation.montage import cuts_of, montage, random_pieces, reels_of
+from cutscore.folders import cache_folder
+from cutscore.jobs.compose import compose
+from cutscore.library.analysers import DYNAMICS_ANALYSER
+from cutscore.library.indexing import analyse_one
 from cutscore.plan.score import Score
+from cutscore.progress import Progress, quiet
 from cutscore.training.composer.corpus import load_corpus
 
-Pairs = Sequence[tuple[Cues, Score]]
-Figures = dict[str, object]
-
+_SHORTEST_SECONDS, _LONGEST_SECONDS = 10, 300
 _EXCERPTS_A_SCORE = 3
 
 
+@dataclass(frozen=True)
+class Scored:
+    cues: Cues
+    """With the montage's true cuts, and not those that were found."""
+    score: Score
+    soundness: fit.Soundness
+
+
 def evaluate_composer(
-    pairs: Pairs, data: Path, cache: Path, *, split: str = "test", weights: Path = SHIPPED_WEIGHTS
-) -> dict[str, Figures]:
-    """Every figure, for scores and the cues that they were written to.
-
-    `data` holds the MIDI archives, and `cache` keeps their transcription. Real music comes from `split`: choose
-    between ideas on "valid".
-    """
-    corpus = load_corpus(data, cache)
-    scores = [score for _, score in pairs]
-    return {
-        "loss": loss_figures(corpus, weights),
-        "soundness": soundness_figures(pairs),
-        "cuts": cut_figures(pairs),
-        "motion": motion_figures(pairs),
-        "musicality": musicality_figures(scores, data, split),
-        "mood": mood_figures(scores, data, split),
-        "copying": copying_figures(scores, corpus),
-    }
-
-
-def loss_figures(corpus: dict[str, Sheet], weights: Path = SHIPPED_WEIGHTS) -> Figures:
-    """Validation loss by attribute in nats, and how far the recurrent form's logits are from the parallel form's."""
-    return {
-        "model": likelihood.model_losses(weights, corpus["valid"]),
-        "ngram": likelihood.ngram_losses(corpus["train"], corpus["valid"]),
-        "recurrence_error": likelihood.recurrence_error(weights, corpus["valid"]),
-    }
+    data: Path, *, videos: int, seed: int, split: str, weights: Path | None, progress: Progress
+) -> list[Figure]:
+    """Real music comes from `split`, and each split has montages of its own."""
+    weights = weights or SHIPPED_WEIGHTS
+    corpus = load_corpus(data / "midi", cache_folder() / "midi")
+    rng = np.random.default_rng([seed, split == "test"])
+    results = list(scored_montages(data, videos, rng, weights, progress))
+    scores = [result.score for result in results]
+    return [
+        *loss_figures(corpus, weights),
+        *soundness_figures(results),
+        *cut_figures(results),
+        *motion_figures(results),
+        *musicality_figures(scores, data / "midi", split),
+        *mood_figures(scores, data / "midi", split),
+        *copying_figures(scores, corpus),
+    ]
 
 
-def soundness_figures(pairs: Pairs) -> Figures:
-    checks = [fit.soundness(cues, score) for cues, score in pairs]
-    return {
-        "scores": len(checks),
-        "worst_length_error": max(check.length_error for check in checks),
-        "ending_on_tonic": sum(check.ends_on_tonic for check in checks),
-        "silent_bars": sum(check.silent_bars for check in checks),
-        "highest_peak": max(check.peak for check in checks),
-    }
+def scored_montages(
+    data: Path, count: int, rng: np.random.Generator, weights: Path, progress: Progress
+) -> Iterator[Scored]:
+    """Each goes through `compose`, as a user's video would, with the moods asked for in turn."""
+    reels, lengths = reels_of(data), np.geomspace(_SHORTEST_SECONDS, _LONGEST_SECONDS, count)
+    for done, (seconds, mood) in enumerate(zip(lengths, cycle(MOODS))):
+        progress("Scoring montages", done, count)
+        shots, seed = random_pieces(reels, seconds, rng), int(rng.integers(2**31))
+        video = montage(shots)
+        cues = cues_of_video(analyse_one(video, DYNAMICS_ANALYSER, quiet), (0, 0))
+        cues = replace(cues, cuts=tuple(cuts_of(shots).tolist()))
+        with tempfile.TemporaryDirectory() as folder:
+            output = Path(folder) / "scored.mp4"
+            score = compose(video, output=output, mood=mood, seed=seed, composer=weights).music
+            assert isinstance(score, Score)
+            yield Scored(cues, score, fit.soundness(cues, score, video, output))
 
 
-def cut_figures(pairs: Pairs) -> Figures:
-    """The share of spaced cuts on a played beat, the share that cuts at random times would reach, and the tempi."""
-    hits = [fit.on_played_beats(score, fit.spaced_cuts(cues)) for cues, score in pairs]
-    cuts = sum(map(len, hits))
-    chance = sum(len(each) * fit.chance_on_played_beats(score) for each, (_, score) in zip(hits, pairs, strict=True))
-    tempi = [score.mean_tempo() for _, score in pairs]
-    return {
-        "cuts": cuts,
-        "on_beat": int(np.concatenate(hits).sum()) / cuts if cuts else None,
-        "chance": chance / cuts if cuts else None,
-        "worst_bend": max(fit.tempo_bend(score) for _, score in pairs),
-        "tempi": (min(tempi), max(tempi)),
-    }
+def loss_figures(corpus: dict[str, Sheet], weights: Path) -> Iterator[Figure]:
+    valid = corpus["valid"]
+    ngram = likelihood.ngram_losses(corpus["train"], valid)
+    for name, loss in likelihood.model_losses(weights, valid).items():
+        yield plain(f"validation loss, {name}", loss, len(valid))
+        yield plain(f"validation loss, {name}, n-gram", ngram[name], len(valid))
+    yield plain("largest gap between recurrent and parallel logits", likelihood.recurrence_error(weights, valid), 2)
 
 
-def motion_figures(pairs: Pairs) -> Figures:
-    """Rank correlation of motion with notes a bar. The control pairs each score with the next video's motion."""
-    others = [cues for cues, _ in (*pairs[1:], pairs[0])]
-    own = [value for cues, score in pairs if (value := fit.motion_correlation(cues, score)) is not None]
-    swapped = [fit.motion_correlation(cues, score) for cues, (_, score) in zip(others, pairs, strict=True)]
-    control = [value for value in swapped if value is not None]
-    return {
-        "videos": len(own),
-        "mean": float(np.mean(own)) if own else None,
-        "least": min(own, default=None),
-        "other_video": float(np.mean(control)) if control else None,
-    }
+def soundness_figures(results: Sequence[Scored]) -> Iterator[Figure]:
+    errors, endings, silences, peaks, identical = zip(*(result.soundness for result in results), strict=True)
+    yield plain("worst error of length, in ms", 1000 * max(errors), len(results))
+    yield plain("scores that end on the tonic", sum(endings), len(results))
+    yield plain("silent bars", sum(silences), len(results))
+    yield plain("highest sample, of full scale", max(peaks), len(results))
+    yield plain("pictures that are bit-identical", sum(identical), len(results))
 
 
-def musicality_figures(scores: Sequence[Score], data: Path, split: str = "test") -> Figures:
+def cut_figures(results: Sequence[Scored]) -> Iterator[Figure]:
+    hits = [fit.on_played_beats(result.score, fit.spaced_cuts(result.cues)) for result in results]
+    counts = np.array([(each.sum(), len(each)) for each in hits])
+    chances = np.array([fit.chance_on_played_beats(result.score) for result in results])
+    tempi, cuts = [result.score.mean_tempo() for result in results], int(counts[:, 1].sum())
+    yield with_interval("cuts within 40 ms of a played beat", counts, _apart(hits), pooled)
+    yield plain("cuts within 40 ms of a played beat, chance", chances @ counts[:, 1] / max(cuts, 1), cuts)
+    yield plain("worst bend of tempo", max(fit.tempo_bend(result.score) for result in results), len(results))
+    yield plain("slowest tempo", min(tempi), len(results))
+    yield plain("fastest tempo", max(tempi), len(results))
+
+
+def motion_figures(results: Sequence[Scored]) -> Iterator[Figure]:
+    """The control pairs each score with the next video's motion."""
+    for name, videos in ("motion", results), ("another video's motion", [*results[1:], results[0]]):
+        pairs = zip(videos, results, strict=True)
+        values = [value for video, own in pairs if (value := fit.motion_correlation(video.cues, own.score)) is not None]
+        if values:
+            yield with_interval(f"rank correlation of notes a bar with {name}", np.array(values), _apart(values))
+
+
+def musicality_figures(scores: Sequence[Score], midi: Path, split: str) -> Iterator[Figure]:
     """Mean H, GS and SI of the scores, of real excerpts of the same lengths, and of two controls."""
     rng = np.random.default_rng(0)
-    real = pieces.real_pieces(data, split)
+    real = pieces.real_pieces(midi, split)
     ours = [pieces.piece_of(score) for score in scores]
     groups = {
         "scores": ours,
-        "real": [pieces.real_excerpt(real, piece.seconds, rng) for piece in ours * _EXCERPTS_A_SCORE],
-        "random_notes": [pieces.random_notes(piece, rng) for piece in ours],
-        "looped_bar": [pieces.looped_bar(piece) for piece in ours],
+        "real music": [pieces.real_excerpt(real, piece.seconds, rng) for piece in ours * _EXCERPTS_A_SCORE],
+        "random notes": [pieces.random_notes(piece, rng) for piece in ours],
+        "a looped bar": [pieces.looped_bar(piece) for piece in ours],
     }
-    means = {name: np.mean([musicality(piece) for piece in group], axis=0) for name, group in groups.items()}
-    means["gap"] = np.abs(means["scores"] - means["real"])
-    return {name: Musicality(*values.tolist())._asdict() for name, values in means.items()}
+    values = {name: np.array([musicality(piece) for piece in group]) for name, group in groups.items()}
+    gaps = values["scores"] - values["real music"].reshape(_EXCERPTS_A_SCORE, len(ours), -1).mean(axis=0)
+    for column, measure in enumerate(("H", "GS", "SI")):
+        yield from (plain(f"{measure}, {name}", rows[:, column].mean(), len(rows)) for name, rows in values.items())
+        yield with_interval(f"{measure}, scores less real music", gaps[:, column], _apart(ours))
 
 
-def mood_figures(scores: Sequence[Score], data: Path, split: str = "test") -> Figures:
-    """How often the judge finds the requested mood, and how often it is right on EMOPIA's own clips."""
-    clips = emopia_clips(data / "emopia.tar.xz")
+def mood_figures(scores: Sequence[Score], midi: Path, split: str) -> Iterator[Figure]:
+    clips = emopia_clips(midi / "emopia.tar.xz")
     judge = fit_judge(clips["train"])
-    verdicts = [(score.mood, judge.mood_of(pieces.piece_of(score))) for score in scores]
-    return {
-        "scores": sum(asked == heard for asked, heard in verdicts) / len(verdicts),
-        "real": sum(judge.mood_of(piece) == mood for piece, mood in clips[split]) / len(clips[split]),
-        "chance": 1 / len(QUADRANTS),
-        "heard_as": {asked: {heard: verdicts.count((asked, heard)) for heard in QUADRANTS} for asked in QUADRANTS},
-    }
+    ours = [(pieces.piece_of(score), score.mood) for score in scores]
+    for name, judged in ("scores", ours), ("real music", clips[split]):
+        found = np.array([judge.mood_of(piece) == mood for piece, mood in judged], float)
+        yield with_interval(f"mood found in {name}", found, _apart(judged))
 
 
-def copying_figures(scores: Sequence[Score], corpus: dict[str, Sheet]) -> Figures:
+def copying_figures(scores: Sequence[Score], corpus: dict[str, Sheet]) -> Iterator[Figure]:
     """Four-bar runs of melody that are in the training pieces. The control is the share of held-out real runs."""
-    trained = copying.corpus_runs(corpus["train"])
+    trained, held_out = copying.corpus_runs(corpus["train"]), copying.corpus_runs(corpus["valid"])
     runs = [copying.melody_runs(score) for score in scores]
-    held_out = copying.corpus_runs(corpus["valid"])
-    return {
-        "runs": sum(map(len, runs)),
-        "scores_sharing_a_run": sum(copying.shared_runs(each, trained) > 0 for each in runs),
-        "real_share": copying.shared_runs(held_out, trained) / max(len(held_out), 1),
-    }
+    copied = sum(copying.shared_runs(each, trained) for each in runs)
+    yield plain("melody runs found in training pieces", copied, sum(map(len, runs)))
+    share = copying.shared_runs(held_out, trained) / max(len(held_out), 1)
+    yield plain("share of held-out real runs found in training pieces", share, len(held_out))
+
+
+def _apart(items: Sequence[object]) -> list[str]:
+    """A group for each item."""
+    return list(map(str, range(len(items))))

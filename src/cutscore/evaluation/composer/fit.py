@@ -1,15 +1,20 @@
 """How soundly a score is made, and how closely it follows its video."""
 
+import hashlib
+from fractions import Fraction
+from pathlib import Path
 from typing import NamedTuple, get_args
 
 import numpy as np
 
-from cutscore.arrays import Floats
+from cutscore.arrays import Flags, Floats
 from cutscore.composer import Cues
-from cutscore.composer.sheet import STEPS, STEPS_PER_BEAT, Flags
+from cutscore.composer.sheet import STEPS, STEPS_PER_BEAT
 from cutscore.evaluation.composer.pieces import piece_of
+from cutscore.media.audio import song_samples
+from cutscore.media.video import opened_video
+from cutscore.media.writer import SAMPLE_RATE
 from cutscore.plan.score import BEATS_PER_BAR, Score, Tonic
-from cutscore.rendering.synthesis import SAMPLE_RATE, synthesise
 
 TOLERANCE_SECONDS = 0.04
 SPACED_SECONDS = 2.0
@@ -22,19 +27,33 @@ class Soundness(NamedTuple):
     ends_on_tonic: bool
     silent_bars: int
     peak: float
+    is_picture_identical: bool
 
 
-def soundness(cues: Cues, score: Score) -> Soundness:
-    piece, samples = piece_of(score), synthesise(score)
+def soundness(cues: Cues, score: Score, video: Path, scored: Path) -> Soundness:
+    """The sound and the picture are judged from the written file, `scored`."""
+    piece = piece_of(score)
+    sizes, peaks = np.array(
+        [(len(block), abs(block).max()) for block in song_samples(scored, rate=SAMPLE_RATE, channels=2)]
+    ).T
     pitched = piece.pitched()
     held = pitched.pitch[pitched.end >= pitched.end.max() - 1e-3]
     played = np.unique(piece.step // STEPS)
     return Soundness(
-        max(abs(end - float(cues.duration)) for end in (len(samples) / SAMPLE_RATE, float(piece.end.max()))),
+        max(abs(end - float(cues.duration)) for end in (sizes.sum() / SAMPLE_RATE, float(piece.end.max()))),
         bool(held.min() % 12 == held.max() % 12 == get_args(Tonic).index(score.key.tonic)),
         len(score.beat_times()[::BEATS_PER_BAR]) - len(played),
-        float(max(samples.max(), -samples.min())),
+        float(peaks.max()),
+        _picture_digest(video) == _picture_digest(scored),
     )
+
+
+def _picture_digest(path: Path) -> bytes:
+    digest = hashlib.sha256()
+    with opened_video(path) as video:
+        for packet in video.packets_from(Fraction(-1)):
+            digest.update(bytes(packet) + str(video.time_of(packet)).encode())
+    return digest.digest()
 
 
 def spaced_cuts(cues: Cues) -> Floats:

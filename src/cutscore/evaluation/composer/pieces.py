@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from cutscore.arrays import Floats, Ints
-from cutscore.composer.sheet import STEPS, STEPS_PER_BEAT, Flags
+from cutscore.arrays import Flags, Floats, Ints
+from cutscore.composer.sheet import STEPS, STEPS_PER_BEAT
 from cutscore.errors import CutscoreError
 from cutscore.plan.score import Score
 from cutscore.rendering.midi import played_notes

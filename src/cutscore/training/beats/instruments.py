@@ -11,8 +11,8 @@ import numpy as np
 from cutscore.analysis.spectrum import SAMPLE_RATE
 from cutscore.arrays import Floats
 from cutscore.errors import CutscoreError
+from cutscore.media import writer
 from cutscore.media.audio import frames_of, resampled
-from cutscore.rendering import synthesis
 from cutscore.rendering.midi import REVERB, TICKS_PER_BEAT
 from cutscore.training.beats.pieces import DRUMS
 
@@ -96,7 +96,7 @@ def _one_note_at_a_time(programs: list[int], pitches: range, seconds: float, is_
 
 def _play(bank: bytes, midi: bytes) -> Floats:
     stereo = np.frombuffer(midirenderer.render_wave_from(bank, midi), "<i2", offset=_WAVE_HEADER_BYTES).reshape(-1, 2)
-    rate = synthesis.SAMPLE_RATE
+    rate = writer.SAMPLE_RATE
     blocks = (stereo[start : start + rate] / np.float32(2**15) for start in range(0, len(stereo), rate))
     return np.concatenate(list(resampled(frames_of(blocks, rate), rate=SAMPLE_RATE, channels=1))).ravel()
 

@@ -61,7 +61,9 @@ class BeatNetwork(nn.Module):
         bels, chroma = inputs[..., :MEL_BANDS], inputs[..., MEL_BANDS:]
         rises = functional.pad(bels[:, 1:] - bels[:, :-1], (0, 0, 1, 0)).clamp(-1, 2)
         # Four neighbouring bands become channels.
-        bands = torch.cat([torch.unflatten(each, 2, (MEL_BANDS // 4, 4)) for each in (bels / 2 + 1.5, rises * 3)], dim=3)
+        bands = torch.cat(
+            [torch.unflatten(each, 2, (MEL_BANDS // 4, 4)) for each in (bels / 2 + 1.5, rises * 3)], dim=3
+        )
         bass = torch.exp(bels[..., :12] * 1.15)  # Magnitudes, near enough: 1.15 is ln 10 / 2.
         changes = torch.cat([_changes(chroma), _changes(bass)], dim=2)
         hidden = self.timbre(bands.transpose(1, 2).contiguous().permute(0, 3, 1, 2))

@@ -1,6 +1,5 @@
 """Real recordings, with or without annotated beats, listed by a folder's `index.csv`."""
 
-import csv
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ from cutscore.analysis.spectrum import SAMPLE_RATE, Spectrum, spectrum_of
 from cutscore.arrays import Floats
 from cutscore.errors import CutscoreError
 from cutscore.media.audio import song_samples
+from cutscore.training.index_files import read_index
 
 UNLABELLED_FOLDERS = ("music_moods", "music_videos")
 
@@ -26,7 +26,7 @@ class Recording:
 
 def annotated_recordings(data: Path, splits: Collection[str]) -> list[Recording]:
     folder = data / "beats"
-    rows = [row for row in _index(folder, "file", "beats_file", "group", "split") if row["split"] in splits]
+    rows = [row for row in read_index(folder, "file", "beats_file", "group", "split") if row["split"] in splits]
     if not rows:
         raise CutscoreError(f"{folder / 'index.csv'}: lists no recording in the split {' or '.join(splits)}")
     return [
@@ -38,23 +38,11 @@ def annotated_recordings(data: Path, splits: Collection[str]) -> list[Recording]
 def unlabelled_recordings(data: Path) -> list[Path]:
     """Those of `UNLABELLED_FOLDERS` that are there."""
     folders = [data / name for name in UNLABELLED_FOLDERS if (data / name).is_dir()]
-    return [folder / row["file"] for folder in folders for row in _index(folder, "file")]
+    return [folder / row["file"] for folder in folders for row in read_index(folder, "file")]
 
 
 def listen(path: Path) -> Spectrum:
     return spectrum_of(song_samples(path, rate=SAMPLE_RATE, channels=1))
-
-
-def _index(folder: Path, *columns: str) -> list[dict[str, str]]:
-    index = folder / "index.csv"
-    if not index.is_file():
-        raise CutscoreError(f"{index}: no such file; docs/beats.md describes the data folder")
-    with index.open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
-    for line, row in enumerate(rows, 2):
-        if missing := [column for column in columns if not row.get(column)]:
-            raise CutscoreError(f"{index}, line {line}: no value for `{missing[0]}`")
-    return rows
 
 
 def _annotation(file: Path) -> tuple[Floats, Floats]:

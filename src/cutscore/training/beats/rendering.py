@@ -60,7 +60,9 @@ def _read_pieces(midi: Path, most: int, rng: np.random.Generator) -> list[Piece]
     sources = [source for source in find_sources(midi) if source.split == "train"]
     read = (read_piece(sources[index]) for index in rng.permutation(len(sources)))
     if not (pieces := list(islice(filter(None, read), most))):
-        raise CutscoreError(f"{midi}: holds no MIDI file with a steady beat; docs/beats.md describes the data folder")
+        raise CutscoreError(
+            f"{midi}: holds no MIDI file with a steady beat; docs/training.md describes the data folder"
+        )
     return pieces
 
 

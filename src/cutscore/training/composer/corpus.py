@@ -10,7 +10,7 @@ from cutscore.arrays import Ints
 from cutscore.composer.context import examples_at
 from cutscore.composer.sheet import BAR, Sheet
 from cutscore.composer.words import Places, places_in
-from cutscore.errors import UsageError
+from cutscore.errors import CutscoreError
 from cutscore.training.composer.sources import MIDI_SUFFIXES, TRAINING_ARCHIVES, find_sources
 from cutscore.training.composer.transcription import transcribe
 
@@ -29,7 +29,7 @@ def load_corpus(data: Path, cache: Path) -> dict[str, Sheet]:
             if sheet is not None:
                 pieces[source.split].append(sheet)
         if len(pieces["train"]) == 1:
-            raise UsageError(f"{data}: no MIDI file to train on. Pieces must be in 4/4 and at least 8 bars long.")
+            raise CutscoreError(f"{data}: no MIDI file to train on; pieces must be in 4/4 and at least 8 bars long")
         cache.mkdir(parents=True, exist_ok=True)
         for split, path in paths.items():
             np.save(partial := path.with_suffix(".partial.npy"), np.concatenate(pieces[split]))

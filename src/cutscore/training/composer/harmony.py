@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cutscore.arrays import Floats, Ints
-from cutscore.composer.sheet import CHORD_TONES, MINOR, NO_CHORD, SCALE, STEPS, STEPS_PER_BEAT, Flags
+from cutscore.arrays import Flags, Floats, Ints
+from cutscore.composer.sheet import CHORD_TONES, MINOR, NO_CHORD, SCALE, STEPS, STEPS_PER_BEAT
 from cutscore.training.composer.sources import Track
 
 # How well each pitch class fits C major and A minor together. G sharp is A minor's leading note.

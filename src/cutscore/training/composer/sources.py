@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 import symusic
 
-from cutscore.arrays import Floats, Ints
-from cutscore.composer.sheet import STEPS, STEPS_PER_BEAT, Flags
+from cutscore.arrays import Flags, Floats, Ints
+from cutscore.composer.sheet import STEPS, STEPS_PER_BEAT
 
 MIDI_SUFFIXES = (".mid", ".midi")
 # The collections that may be trained on. EMOPIA and VGMIDI lie beside them but are not free for commercial use.

@@ -14,6 +14,7 @@ from torch import Tensor
 from cutscore.arrays import Floats
 from cutscore.composer.sheet import Sheet
 from cutscore.composer.words import ATTRIBUTES, UNUSED
+from cutscore.progress import Progress
 from cutscore.training.composer.corpus import Batch, draw_batch
 from cutscore.training.composer.export import Run, save_checkpoint
 from cutscore.training.composer.network import Composer
@@ -41,7 +42,16 @@ class Schedule:
     windows: int = 8
 
 
-def fit(run: Run, corpus: dict[str, Sheet], schedule: Schedule, checkpoint: Path, *, seed: int, compiled: bool) -> None:
+def fit(
+    run: Run,
+    corpus: dict[str, Sheet],
+    schedule: Schedule,
+    checkpoint: Path,
+    *,
+    seed: int,
+    compiled: bool,
+    report: Progress,
+) -> None:
     """Trains `run` in place, writing `checkpoint` every few minutes and at the end."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network = run.network.to(device).train()
@@ -67,6 +77,7 @@ def fit(run: Run, corpus: dict[str, Sheet], schedule: Schedule, checkpoint: Path
         run.words += step_words
         now = time.monotonic()
         progress = max(step * step_words / schedule.words, (now - started) / 60 / schedule.minutes)
+        report("Training", min(progress, 1), 1)
         if progress >= 1 or now - saved > CHECKPOINT_SECONDS:
             saved = now
             run.optimiser_states = [optimiser.state_dict() for optimiser in optimisers]

@@ -1,6 +1,5 @@
 """The matcher's training data, read through the same analysis that users run."""
 
-import csv
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +16,7 @@ from cutscore.errors import CutscoreError
 from cutscore.library.workers import on_workers
 from cutscore.models.backbone import content_of, fetch_backbone
 from cutscore.progress import Progress
+from cutscore.training.index_files import Row, read_index
 
 HAPPY, TENSE, CALM = range(3)
 """The paper's emotion classes: the quadrants of valence and arousal, with the two calm ones merged."""
@@ -26,7 +26,6 @@ _QUADRANTS = {"Q1": (1, 1), "Q2": (-1, 1), "Q3": (-1, -1), "Q4": (1, -1)}
 _VIEW_OFFSETS = (0, 0.5, 1, -0.5)
 
 Item = TypeVar("Item")
-Row = dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -78,15 +77,8 @@ def read_corpus(folder: Path, progress: Progress) -> Corpus:
 
 def _index(folder: Path, **columns: dict[str, int] | dict[str, tuple[int, int]] | None) -> list[Row]:
     """The index's rows, with `file` made whole. Each of `columns` must hold one of its keys, or else a number."""
-    index = folder / "index.csv"
-    if not index.is_file():
-        raise CutscoreError(f"{index}: no such file; docs/matcher.md describes the data folder")
-    with index.open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
+    index, rows = folder / "index.csv", read_index(folder, "file", "group", "split", *columns)
     for line, row in enumerate(rows, 2):
-        for column in ("file", "group", "split", *columns):
-            if not row.get(column):
-                raise CutscoreError(f"{index}, line {line}: no value for `{column}`")
         for column, allowed in columns.items():
             if not (row[column] in allowed if allowed else row[column].replace(".", "", 1).isdigit()):
                 wanted = f"one of {', '.join(allowed)}" if allowed else "a number"

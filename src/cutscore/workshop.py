@@ -1,0 +1,108 @@
+"""Rebuilding and measuring the shipped models. Both need the `train` extra, and load it only when called."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal, get_args
+
+from cutscore.errors import CutscoreError, UsageError
+from cutscore.evaluation.figures import Figure
+from cutscore.jobs.inputs import PathLike, as_optional_path, as_path, check_seed
+from cutscore.progress import Progress, quiet
+
+Model = Literal["matcher", "beats", "composer"]
+Subject = Literal["matcher", "beats", "composer", "editor"]
+Split = Literal["valid", "test"]
+
+
+def train(
+    model: Model,
+    data: PathLike,
+    *,
+    output: PathLike,
+    seed: int = 0,
+    size: str = "small",
+    tokens: int = 100_000_000,
+    resume: PathLike | None = None,
+    compiled: bool = False,
+    overwrite: bool = False,
+    progress: Progress = quiet,
+) -> list[Path]:
+    """Train `model` on the folder `data`, and return the files written to the folder `output`.
+
+    `size`, `tokens`, `resume` and `compiled` are the composer's: see docs/training.md.
+    """
+    _check(model, get_args(Model), seed)
+    source, target = as_path(data), as_path(output)
+    if model == "matcher":
+        from cutscore.training.matcher.run import train_matcher
+
+        return train_matcher(source, target, seed=seed, overwrite=overwrite, progress=progress)
+    if model == "beats":
+        from cutscore.training.beats import train_beats
+
+        return train_beats(source, target, seed=seed, overwrite=overwrite, progress=progress)
+    from cutscore.training.composer import Schedule, train_composer
+
+    schedule, start = Schedule(words=tokens), as_optional_path(resume)
+    return train_composer(
+        source,
+        target,
+        size=size,
+        schedule=schedule,
+        resume=start,
+        seed=seed,
+        compiled=compiled,
+        overwrite=overwrite,
+        progress=progress,
+    )
+
+
+def evaluate(
+    subject: Subject,
+    data: PathLike,
+    *,
+    seed: int = 0,
+    repeats: int = 3,
+    videos: int = 32,
+    split: Split = "test",
+    composer: PathLike | None = None,
+    progress: Progress = quiet,
+) -> list[Figure]:
+    """Measure `subject` on the folder `data`. Choose between ideas on the `split` "valid".
+
+    The matcher is cross-validated `repeats` times. The composer, or the weights `composer`, scores `videos` montages.
+    """
+    _check(subject, get_args(Subject), seed)
+    for name, count in ("repeats", repeats), ("videos", videos):
+        if count < 1:
+            raise UsageError(f"--{name} must be 1 or more, not {count}")
+    if split not in get_args(Split):
+        raise UsageError(f"--split must be valid or test, not {split!r}")
+    source = as_path(data).absolute()
+    if subject == "matcher":
+        from cutscore.evaluation.matcher import evaluate_matcher
+        from cutscore.training.matcher.corpus import read_corpus
+        from cutscore.training.matcher.fit import Recipe
+
+        corpus = read_corpus(source, progress)
+        return evaluate_matcher(corpus, seed=seed, repeats=repeats, recipe=Recipe(), progress=progress)
+    if subject == "beats":
+        from cutscore.evaluation.beats import evaluate_beats
+
+        return evaluate_beats(source, progress=progress)
+    if subject == "editor":
+        from cutscore.evaluation.editor import evaluate_editor
+
+        return evaluate_editor(source, seed=seed, split=split, progress=progress)
+    from cutscore.evaluation.composer import evaluate_composer
+
+    weights = as_optional_path(composer)
+    return evaluate_composer(source, videos=videos, seed=seed, split=split, weights=weights, progress=progress)
+
+
+def _check(name: str, names: tuple[str, ...], seed: int) -> None:
+    if name not in names:
+        raise UsageError(f"there is no {name!r}; choose from {', '.join(names)}")
+    check_seed(seed)
+    if not (find_spec("torch") and find_spec("onnx")):
+        raise CutscoreError('training and measuring need PyTorch: in the checkout, run pip install ".[train]"')
