@@ -1,0 +1,85 @@
+"""Reading a written file back with PyAV alone."""
+
+import hashlib
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import av
+import numpy as np
+
+from support.making import NUMBER_BITS, SEED_BITS, SOUND_RATE
+
+
+@dataclass
+class Watched:
+    pictures: np.ndarray
+    times: np.ndarray
+    complaints: list
+    """What FFmpeg logged as a warning or worse."""
+
+    @property
+    def size(self):
+        return self.pictures.shape[2], self.pictures.shape[1]
+
+    @property
+    def codes(self):
+        """The (seed, frame number) that each marked picture carries."""
+        count, (width, height) = NUMBER_BITS + SEED_BITS, self.size
+        bits = self.pictures[:, -height // 30, ((np.arange(count) + 0.5) * width / count).astype(int), 1] > 110
+        return [(code >> NUMBER_BITS, code % 2**NUMBER_BITS) for code in (bits @ 2 ** np.arange(count)).tolist()]
+
+    @property
+    def flashes(self):
+        width, height = self.size
+        lit = self.pictures[:, height // 2 - 3 : height // 2 + 3, width // 2 - 3 : width // 2 + 3].min(axis=(1, 2, 3))
+        return self.times[np.diff((lit > 238).astype(int), prepend=0) > 0]
+
+    def band(self, number=5):
+        """The colour of the top of one picture."""
+        width, height = self.size
+        return self.pictures[number, 2 : height // 14, width * 9 // 20 : width * 11 // 20].mean(axis=(0, 1))
+
+
+def watch(path):
+    av.logging.set_level(av.logging.WARNING)
+    try:
+        with av.logging.Capture(local=False) as log, av.open(f"file:{path}") as container:
+            frames = list(container.decode(video=0))
+    finally:
+        av.logging.set_level(None)
+    pictures = np.array([frame.to_ndarray(format="rgb24", src_colorspace=_matrix(frame)) for frame in frames])
+    return Watched(pictures, np.array([frame.time for frame in frames]), log)
+
+
+def hear(path):
+    """Stereo samples, with the first at time 0."""
+    with av.open(f"file:{path}") as container:
+        resampler, frames = av.AudioResampler("fltp", "stereo", SOUND_RATE), list(container.decode(audio=0))
+        samples = np.hstack([block.to_ndarray() for frame in [*frames, None] for block in resampler.resample(frame)]).T
+    lead = round(frames[0].time * SOUND_RATE)
+    return np.pad(samples, ((lead, 0), (0, 0))) if lead > 0 else samples[-lead:]
+
+
+def click_times(samples):
+    """When each burst at 1 kHz starts."""
+    tone = samples.mean(axis=1) * np.exp(-2000j * np.pi * np.arange(len(samples)) / SOUND_RATE)
+    level = abs(np.convolve(tone, np.ones(192), "same"))
+    loud = np.flatnonzero(level > 0.4 * level.max())
+    return loud[np.diff(loud, prepend=-SOUND_RATE) > SOUND_RATE // 20] / SOUND_RATE
+
+
+def picture_digest(path):
+    with av.open(f"file:{path}", metadata_errors="ignore") as container:
+        return hashlib.sha256(b"".join(map(bytes, container.demux(video=0)))).hexdigest()
+
+
+def run(*arguments, environment=None, **options):
+    """The command, in a process of its own."""
+    command = [sys.executable, "-m", "cutscore", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, env=os.environ | (environment or {}), **options)
+
+
+def _matrix(frame):
+    return "ITU709" if frame.colorspace == 1 else "ITU601"
