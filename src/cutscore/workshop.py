@@ -9,8 +9,8 @@ from cutscore.evaluation.figures import Figure
 from cutscore.jobs.inputs import PathLike, as_optional_path, as_path, check_seed
 from cutscore.progress import Progress, quiet
 
-Model = Literal["matcher", "beats", "composer"]
-Subject = Literal["matcher", "beats", "composer", "editor"]
+Model = Literal["matcher", "beats", "composer", "landmarks"]
+Subject = Literal["matcher", "beats", "composer", "editor", "words"]
 Split = Literal["valid", "test"]
 
 
@@ -37,6 +37,10 @@ def train(
         from cutscore.training.matcher.run import train_matcher
 
         return train_matcher(source, target, seed=seed, overwrite=overwrite, progress=progress)
+    if model == "landmarks":
+        from cutscore.training.landmarks import train_landmarks
+
+        return train_landmarks(source, target, seed=seed, overwrite=overwrite, progress=progress)
     if model == "beats":
         from cutscore.training.beats import train_beats
 
@@ -90,6 +94,10 @@ def evaluate(
         from cutscore.evaluation.beats import evaluate_beats
 
         return evaluate_beats(source, progress=progress)
+    if subject == "words":
+        from cutscore.evaluation.words import evaluate_words
+
+        return evaluate_words(source, seed=seed, split=split, progress=progress)
     if subject == "editor":
         from cutscore.evaluation.editor import evaluate_editor
 

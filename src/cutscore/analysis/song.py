@@ -1,6 +1,7 @@
 """A song: its sound features by segment, its beats and its sections."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,11 +14,12 @@ from cutscore.analysis.sound import sound_features
 from cutscore.analysis.spectrum import FRAME_RATE, SAMPLE_RATE, spectrum_of
 from cutscore.arrays import Floats
 from cutscore.errors import MediaError
-from cutscore.limits import MOST_SONG_HOURS
+from cutscore.limits import MOST_LYRICS_BYTES, MOST_SONG_HOURS
 from cutscore.media.audio import song_samples, song_tags, window
 
 _SHORTEST_SECONDS = 1
 _RING_SECONDS = 0.4
+_LYRICS_TAG = re.compile(r"(unsynced ?|wm/)?lyrics(-.*)?")  # ID3 adds a language: lyrics-eng.
 _SILENT_POWER = 1e-3  # About −80 dB below full scale.
 _AUDIBLE_SHARE, _LOUD_SHARE = 1e-4, 0.03  # Of the song's usual power: 40 and 15 dB below it.
 
@@ -32,6 +34,9 @@ class SongFacts:
     """When the last loud sound is over. None for a loop or an excerpt, which is still going when the file ends."""
     title: str | None
     artist: str | None
+    genre: str | None = None
+    lyrics: str | None = None
+    """As the tag holds them."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,12 @@ def analyse_song(path: Path) -> SongAnalysis:
     dies_away = int(loud[-1]) / FRAME_RATE + _RING_SECONDS
     beats, downbeats = track_beats(spectrum)
     ending = dies_away if dies_away < spectrum.duration else None
-    facts = SongFacts(spectrum.duration, first_sound, last_sound, ending, tags.get("title"), tags.get("artist"))
+    named = tags.get("title"), tags.get("artist"), tags.get("genre"), _lyrics_in(tags)
+    facts = SongFacts(spectrum.duration, first_sound, last_sound, ending, *named)
     form = section_starts(spectrum, downbeats), phrase_starts(spectrum), bar_sketches(spectrum, downbeats)
     return SongAnalysis(facts, sound_features(spectrum), beats, downbeats, *form)
+
+
+def _lyrics_in(tags: Mapping[str, str]) -> str | None:
+    texts = (text[:MOST_LYRICS_BYTES] for name, text in tags.items() if _LYRICS_TAG.fullmatch(name))
+    return max(texts, key=len, default=None)

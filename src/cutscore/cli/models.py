@@ -21,6 +21,12 @@ def train_matcher(data: Data, output: Folder = "matcher", seed: int = 0, overwri
     _train("matcher", **locals())
 
 
+@train.command("landmarks")
+def train_landmarks(data: Data, output: Folder = "landmarks", seed: int = 0, overwrite: Overwrite = False) -> None:
+    """Fit the usual footage and the axes of sound that a search of the library goes by."""
+    _train("landmarks", **locals())
+
+
 @train.command("beats")
 def train_beats(data: Data, output: Folder = "beats", seed: int = 0, overwrite: Overwrite = False) -> None:
     """Train the beat and downbeat network."""
@@ -64,6 +70,12 @@ def evaluate_beats(data: Data, json: Json = False) -> None:
 def evaluate_editor(data: Data, split: Split = "test", seed: int = 0, json: Json = False) -> None:
     """Cuts on the beat, planted flaws and highlights, spread and pace, beside the paper's editor."""
     _evaluate("editor", **locals())
+
+
+@evaluate.command("words")
+def evaluate_words(data: Data, split: Split = "test", seed: int = 0, json: Json = False) -> None:
+    """Ranking accuracy with and without words, on a model-labelled set of clips and lyrics."""
+    _evaluate("words", **locals())
 
 
 @evaluate.command("composer")

@@ -1,13 +1,14 @@
-"""The SQLite file that holds every analysis, by file identity and analyser version."""
+"""The SQLite file that holds every analysis, by file identity and analyser version, and the catalogue of songs."""
 
 from __future__ import annotations
 
 import hashlib
 import os
 import sqlite3
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from cutscore.errors import CutscoreError, MediaError
 from cutscore.folders import cache_folder
@@ -15,6 +16,10 @@ from cutscore.outputs import make_folder
 from cutscore.progress import log
 
 FORMAT_VERSION = 1
+
+Statement = tuple[str, Sequence[object]]
+"""A query, and the values for its question marks."""
+Result = TypeVar("Result")
 
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS analyses (
@@ -24,6 +29,35 @@ CREATE TABLE IF NOT EXISTS analyses (
     path BLOB NOT NULL,
     payload BLOB NOT NULL,
     PRIMARY KEY (kind, identity)
+);
+CREATE TABLE IF NOT EXISTS songs (
+    path BLOB NOT NULL UNIQUE,
+    root BLOB NOT NULL,
+    volume BLOB NOT NULL,
+    stamp TEXT NOT NULL,
+    identity TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    recipe TEXT NOT NULL,
+    fault BLOB,
+    title TEXT,
+    artist TEXT,
+    genre TEXT,
+    duration REAL,
+    tempo REAL,
+    mood TEXT,
+    has_lyrics INTEGER,
+    wording TEXT,
+    openings BLOB,
+    codes BLOB
+);
+CREATE INDEX IF NOT EXISTS songs_by_identity ON songs (identity);
+CREATE INDEX IF NOT EXISTS songs_by_digest ON songs (digest);
+CREATE INDEX IF NOT EXISTS songs_with_lyrics ON songs (has_lyrics) WHERE has_lyrics;
+CREATE TABLE IF NOT EXISTS wordings (
+    key TEXT PRIMARY KEY,
+    model TEXT,
+    vector BLOB,
+    text TEXT NOT NULL
 );
 PRAGMA user_version = {FORMAT_VERSION};
 """
@@ -54,27 +88,41 @@ class Store:
 
     def get(self, kind: str, version: int, identity: str) -> bytes | None:
         query = "SELECT payload FROM analyses WHERE kind = ? AND identity = ? AND version = ?"
-        rows = self._run(query, (kind, identity, version))
+        rows = self.run(query, kind, identity, version)
         return rows[0][0] if rows else None
 
     def put(self, kind: str, version: int, identity: str, path: Path, payload: bytes) -> None:
-        row = kind, identity, version, os.fsencode(path), payload
-        self._run("INSERT OR REPLACE INTO analyses VALUES (?, ?, ?, ?, ?)", row)
+        self.run_together([putting(kind, version, identity, path, payload)])
+
+    def run(self, query: str, *values: object) -> list[Any]:
+        return self._guarded(lambda connection: connection.execute(query, values).fetchall())
+
+    def run_together(self, statements: Iterable[Statement]) -> None:
+        """All of them or none."""
+        listed = list(statements)
+
+        def transact(connection: sqlite3.Connection) -> None:
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                for statement in listed:
+                    connection.execute(*statement)
+
+        self._guarded(transact)
 
     def close(self) -> None:
         if self._connection:
             self._connection.close()
         self._connection = None
 
-    def _run(self, query: str, values: tuple[object, ...]) -> list[Any]:
+    def _guarded(self, action: Callable[[sqlite3.Connection], Result]) -> Result:
         try:
             try:
-                return self._connected().execute(query, values).fetchall()
+                return action(self._connected())
             except sqlite3.DatabaseError as error:
                 if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
                     raise
                 self._set_aside()
-                return self._connected().execute(query, values).fetchall()
+                return action(self._connected())
         except (sqlite3.Error, OSError) as error:
             raise CutscoreError(f"{self._file}: the library cannot be used: {error}") from error
 
@@ -93,7 +141,16 @@ class Store:
         kept = self._file.with_suffix(".damaged")
         with suppress(FileNotFoundError):  # Another run got there first.
             self._file.replace(kept)
-        log.warning("The library was damaged, and is being rebuilt. The old file is kept as %s", kept)
+        log.warning(
+            "The library was damaged, and is being rebuilt. The old file is kept as %s. "
+            "If you use --library, run `cutscore index` on your music again.",
+            kept,
+        )
+
+
+def putting(kind: str, version: int, identity: str, path: Path, payload: bytes) -> Statement:
+    row = kind, identity, version, os.fsencode(path), payload
+    return "INSERT OR REPLACE INTO analyses VALUES (?, ?, ?, ?, ?)", row
 
 
 def opened_store() -> closing[Store]:

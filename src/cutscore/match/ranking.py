@@ -1,23 +1,30 @@
 """Ranking songs for footage, in both of the paper's scenarios."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from cutscore.analysis.segments import SEGMENT_SECONDS, segment_count
-from cutscore.analysis.series import span_means
 from cutscore.analysis.song import SongAnalysis
-from cutscore.analysis.sound import SOUND_FEATURES
 from cutscore.analysis.story import Story
 from cutscore.arrays import Floats, Ints
 from cutscore.edit.selection import Selection, select_segments
 from cutscore.match.matcher import Matcher
 from cutscore.match.mood import footage_feeling
+from cutscore.match.popularity import handicap
+from cutscore.match.stretches import Songs, best_stretches
 
-_QUIETEST_EXCERPT_DB = 6  # Under the song's own median. Calm footage would otherwise be given the fade-out.
 _SEED_SPREAD = 0.03  # Against target costs of about 0.5: enough to swap near-equal segments, and no more.
+
+
+class WordMatch(NamedTuple):
+    """What a song's title and lyrics add to its score, and the words that they suit."""
+
+    lift: float
+    subject: str
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,7 @@ class Pairing:
     song: SongAnalysis
     start: float
     length: float
+    words: WordMatch | None = None
 
     def music(self, slots: int) -> Floats:
         """The sound features under each of `slots` equal parts of the stretch."""
@@ -39,7 +47,7 @@ class Pairing:
 class Ranked:
     pairing: Pairing
     score: float
-    """1 / cost, which puts it on PDSM's scale of about 1 to 3."""
+    """1 / cost, which puts it on PDSM's scale of about 1 to 3; plus any lift for words, less any handicap."""
 
 
 class Ranker:
@@ -48,15 +56,29 @@ class Ranker:
         self.pseudo = np.concatenate([matcher.pseudo_song(clip.features) for clip in story.clips])
         self.feeling = footage_feeling(matcher, story.clips, story.weights)
 
-    def rank(self, songs: Mapping[Path, SongAnalysis], length: float | None, usable: float) -> list[Ranked]:
-        """Best first. Each song is judged for `length` seconds, or for as long as it and the `usable` seconds last."""
+    def rank(
+        self,
+        songs: Mapping[Path, SongAnalysis],
+        length: float | None,
+        usable: float,
+        words: Mapping[Path, WordMatch] | None = None,
+        usual: Floats | None = None,
+    ) -> list[Ranked]:
+        """Best first. Each song is judged for `length` seconds, or for as long as it and the `usable` seconds last.
+
+        With `usual`, the pseudo songs of other footage, a song is held back by how well it suits that too.
+        """
         pairings = [self._pair(path, song, length or min(song.facts.duration, usable)) for path, song in songs.items()]
         edits = [self.select(pairing, self.slots_for(pairing.length)) for pairing in pairings]
         # A join is charged for what it costs over the usual one. In full, it would only favour the longest song.
         joins = np.concatenate([edit.join_costs for edit in edits])
         usual_join = joins.mean() if len(joins) else 0
         costs = [edit.target_cost + (edit.join_costs - usual_join).sum() / len(edit.segments) for edit in edits]
-        ranked = [Ranked(pairing, 1 / max(float(cost), 0.1)) for pairing, cost in zip(pairings, costs, strict=True)]
+        ranked = []
+        for pairing, cost in zip(pairings, costs, strict=True):
+            match = (words or {}).get(pairing.path)
+            score = 1 / max(float(cost), 0.1) + (match.lift if match else 0) - self._handicap(pairing, usual)
+            ranked.append(Ranked(replace(pairing, words=match), score))
         return sorted(ranked, key=lambda entry: -entry.score)
 
     def slots_for(self, length: float) -> int:
@@ -87,13 +109,11 @@ class Ranker:
         return self.matcher.similarity(self.pseudo.mean(axis=0, keepdims=True), song.features)
 
     def _pair(self, path: Path, song: SongAnalysis, length: float) -> Pairing:
-        """Of the stretches that open a section or close the song, the one that suits the footage best."""
-        facts = song.facts
-        latest = max(facts.duration - length, 0)
-        starts = np.unique(np.clip(song.sections, facts.first_sound, None).clip(max=latest))
-        first = (starts // SEGMENT_SECONDS).astype(int).clip(max=len(song.features) - 1)
-        stop = np.minimum(first + segment_count(length), len(song.features))
-        level = song.features[:, SOUND_FEATURES.index("level")]
-        quiet = span_means(level, first, stop) < np.median(level) - _QUIETEST_EXCERPT_DB
-        fit = span_means(self.fit_of(song), first, stop)
-        return Pairing(path, song, float(starts[np.argmax(fit - 2 * quiet)]), length)
+        stretch = best_stretches(Songs.of_one(song), self.fit_of(song), np.array([length]))
+        return Pairing(path, song, float(stretch.start[0]), length)
+
+    def _handicap(self, pairing: Pairing, usual: Floats | None) -> float:
+        if usual is None:
+            return 0
+        music = pairing.music(segment_count(pairing.length)).mean(axis=0, keepdims=True)
+        return float(handicap(self.matcher.similarity(usual, music)))

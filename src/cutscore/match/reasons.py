@@ -36,7 +36,7 @@ def reason_for(ranker: Ranker, pairing: Pairing) -> str:
     return (
         f"The footage {_look_of(ranker.story)}, and calls for {_ENERGIES[wanted]} music. "
         f"This song is {_ENERGIES[offered]} and {tone}, {beat}: {verdict}."
-    )
+    ) + (f" Its words suit {pairing.words.subject}." if pairing.words else "")
 
 
 def _look_of(story: Story) -> str:

@@ -1,0 +1,220 @@
+"""The figures of docs/library.md and docs/cluster.md: python benchmarks/catalogue.py PART DATA.
+
+Each part works in a temporary library. `search` and `variety` keep the real analyses in the usual one.
+"""
+
+import argparse
+import json
+import multiprocessing
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import cutscore
+from cutscore.analysis.song import SongAnalysis, analyse_song
+from cutscore.analysis.story import Story, story_of
+from cutscore.jobs.choosing import SongRequest, ranked_songs
+from cutscore.jobs.index import contents_of
+from cutscore.jobs.inputs import long_enough
+from cutscore.jobs.searching import recipe
+from cutscore.library.analysers import CLIP_ANALYSER, SONG_ANALYSER
+from cutscore.library.catalogue import Entry, recording
+from cutscore.library.indexing import analyse_all
+from cutscore.library.store import identity_of, opened_store, putting
+from cutscore.library.workers import stop_workers
+from cutscore.match.landmarks import load_landmarks
+from cutscore.match.matcher import load_matcher
+from cutscore.match.ranking import Ranker
+from cutscore.media.discovery import FOOTAGE, SONGS, Found, find
+from cutscore.progress import quiet
+from cutscore.training.index_files import read_index
+from cutscore.words.lyrics import LyricsFiles
+
+Query = tuple[Story, float | None]
+
+
+def search(options: argparse.Namespace) -> None:
+    """Two-stage against exhaustive search, by CPU time, on tracks derived from the real songs with noise."""
+    real, queries = _real_songs(options.data), _queries(options.data, options.split)[: options.queries]
+    with _own_library() as folder:
+        files = _fill_library(folder, real, options.tracks)
+        print(f"{options.tracks:,} tracks, {(folder / 'library.sqlite').stat().st_size / 1e6:,.0f} MB on disk")
+        # In a process of its own, started while this one is small, so that its peak memory is the search's.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
+            answers = list(apart.map(_two_stage, queries))
+        loading, analysed = _timed(analyse_all, files, SONG_ANALYSER, quiet)
+    usual, found = load_landmarks().usual_songs(load_matcher()), 0
+    for (story, length), (seconds, top, megabytes) in zip(queries, answers, strict=True):
+        usable = float(story.duration)
+        songs = long_enough(analysed.results, story, length, usable)
+        ranking, ranked = _timed(Ranker(load_matcher(), story).rank, songs, length, usable, None, usual)
+        found += (hits := len({entry.pairing.path for entry in ranked[:10]} & set(top)))
+        name = story.paths[0].stem if len(story.paths) == 1 else f"{len(story.paths)} clips, {length} s"
+        print(
+            f"{name:20} two-stage {seconds:.2f} s, {megabytes:.0f} MB; exhaustive {loading:.0f} s to load and "
+            f"{ranking:.0f} s to rank; {(loading + ranking) / seconds:.0f}x; {hits} of the top ten",
+            flush=True,
+        )
+    print(f"{found} of {10 * len(queries)} found")
+
+
+def variety(options: argparse.Namespace) -> None:
+    """How the first places are shared out over the clips, with and without the handicap."""
+    songs, matcher, landmarks = _real_songs(options.data), load_matcher(), load_landmarks()
+    clips = analyse_all(find([options.data / "footage"], FOOTAGE), CLIP_ANALYSER, quiet).results
+    if options.tracks:
+        derived = islice(_derived(songs), options.tracks)
+        songs = {Path(str(number)): song for number, song in enumerate(derived)}
+    usual = landmarks.usual_songs(matcher)
+    winners: dict[str, list[Path]] = {"plain": [], "handicapped": []}
+    losses = []
+    for path, clip in clips.items():
+        ranker, length = Ranker(matcher, story_of({path: clip})), min(float(clip.facts.duration), 30)
+        is_own = np.isclose(landmarks.views, clip.features.mean(axis=0), atol=0.02).all(axis=1)
+        plain, held = (ranker.rank(songs, length, length, None, others) for others in (None, usual[~is_own]))
+        winners["plain"].append(plain[0].pairing.path)
+        winners["handicapped"].append(winner := held[0].pairing.path)
+        losses.append(plain[0].score - next(entry.score for entry in plain if entry.pairing.path == winner))
+    for name, paths in winners.items():
+        wins = Counter(paths)
+        print(f"{name}: {len(wins)} of {len(songs)} songs win; one wins {max(wins.values())} of {len(paths)} clips")
+    print(f"the handicapped winner's plain score is {np.mean(losses):.3f} lower on average")
+
+
+def again(options: argparse.Namespace) -> None:
+    """Indexing the real songs, and then again unchanged."""
+    with _own_library():
+        for name in "first", "again":
+            wall, cpu = time.perf_counter(), _cpu_seconds()
+            report = cutscore.index(options.data / "songs")
+            wall = time.perf_counter() - wall
+            if report.decoded:
+                stop_workers()  # Their time is counted once they have ended.
+            print(f"{name}: {report.decoded} decoded, {wall:.3f} s, {_cpu_seconds() - cpu:.3f} s of CPU")
+
+
+def workers(options: argparse.Namespace) -> None:
+    """Wall time to index the real songs on a loopback cluster of one worker, then two. Needs two idle cores."""
+    from distributed import Client
+
+    seconds = []
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
+        contact = f"{folder}/scheduler.json"
+
+        def start(*arguments: str) -> None:
+            common = ["--host", "127.0.0.1", "--scheduler-file", contact, "--no-dashboard"]
+            command = [sys.executable, "-m", "dask", *arguments, *common, "--dashboard-address", "127.0.0.1:0"]
+            process = running.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+            running.callback(process.terminate)
+
+        start("scheduler", "--port", "0")
+        client = running.enter_context(Client(scheduler_file=contact, set_as_default=False))
+        address = json.loads(Path(contact).read_text())["address"]
+        for count in 1, 2:
+            start("worker", "--nthreads", "1")
+            client.wait_for_workers(count)
+            client.run(analyse_song, find([options.data / "songs"], SONGS)[0].path)  # Loads the code and models.
+            rounds = []
+            for _ in range(options.rounds):
+                with _own_library():
+                    began = time.perf_counter()
+                    cutscore.index(options.data / "songs", scheduler=address)
+                    rounds.append(time.perf_counter() - began)
+            seconds.append(float(np.median(rounds)))
+            print(f"{count} at work: {seconds[-1]:.1f} s", flush=True)
+    print(f"two workers are {seconds[0] / seconds[1]:.2f} times as fast as one")
+
+
+def _real_songs(data: Path) -> dict[Path, SongAnalysis]:
+    return analyse_all(find([data / "songs"], SONGS), SONG_ANALYSER, quiet).results
+
+
+def _queries(data: Path, split: str) -> list[Query]:
+    """All the split's clips cut to 30 s, and then each clip alone."""
+    rows = [row for row in read_index(data / "footage", "file", "split") if row["split"] == split]
+    files = [Found(data.absolute() / "footage" / row["file"], named=True) for row in rows]
+    clips = analyse_all(files, CLIP_ANALYSER, quiet).results
+    return [(story_of(clips), 30), *((story_of({path: clip}), None) for path, clip in clips.items())]
+
+
+def _derived(real: dict[Path, SongAnalysis]) -> Iterator[SongAnalysis]:
+    """A real song, moved as a whole by part of the gap between two real segments, with noise on each value."""
+    rng, songs = np.random.default_rng(0), list(real.values())
+    segments = np.concatenate([song.features for song in songs])
+    spread = segments.std(axis=0)
+    while True:
+        song = songs[rng.integers(len(songs))]
+        one, other = rng.choice(segments, 2)
+        noise = 0.3 * spread * rng.standard_normal(song.features.shape, np.float32)
+        yield replace(song, features=song.features + 0.4 * (one - other) + noise)
+
+
+def _fill_library(folder: Path, real: dict[Path, SongAnalysis], tracks: int) -> list[Found]:
+    """Each track has the rows that `index` would write, and a file of a few bytes in place of its sound."""
+    files, statements, lyrics = [], [], LyricsFiles()
+    with opened_store() as store:
+        for number, song in enumerate(islice(_derived(real), tracks)):
+            path = folder / str(number // 1000) / f"{number}.opus"
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(str(number))
+            entry = Entry(path, folder, folder, "", identity := identity_of(path), identity, recipe())
+            statements += recording(entry, contents_of(lyrics, path, song))
+            statements.append(putting(SONG_ANALYSER.kind, SONG_ANALYSER.version, identity, path, SONG_ANALYSER.pack(song)))
+            files.append(Found(path, named=False))
+            if number % 1000 == 999 or number == tracks - 1:
+                store.run_together(statements)
+                statements = []
+    return files
+
+
+def _two_stage(query: Query) -> tuple[float, list[Path], float]:
+    story, length = query
+    ranker = Ranker(load_matcher(), story)
+    seconds, ranked = _timed(ranked_songs, ranker, [], SongRequest(library=True), length, float(story.duration), quiet)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return seconds, [entry.pairing.path for entry in ranked[:10]], megabytes
+
+
+def _timed(call: Callable[..., Any], *arguments: object) -> tuple[float, Any]:
+    began = time.process_time()
+    result = call(*arguments)
+    return time.process_time() - began, result
+
+
+def _cpu_seconds() -> float:
+    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+@contextmanager
+def _own_library() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["CUTSCORE_CACHE"] = folder
+        yield Path(folder)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (search, variety, again, workers)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("data", type=Path, help="holds songs/ and footage/")
+    parser.add_argument("--tracks", type=int, default=0, help="how many to derive, for search and variety")
+    parser.add_argument("--queries", type=int, help="for search: only the first so many")
+    parser.add_argument("--split", default="test", help="for search: whose clips are the queries")
+    parser.add_argument("--rounds", type=int, default=2, help="for workers")
+    chosen = parser.parse_args()
+    if chosen.part == "search" and chosen.tracks < 10:
+        parser.error("search needs --tracks, 10 or more")
+    parts[chosen.part](chosen)

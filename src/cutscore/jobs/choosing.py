@@ -1,0 +1,132 @@
+"""From where the user says to look, and for what, to ranked songs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cutscore.analysis.song import SongAnalysis
+from cutscore.arrays import Floats
+from cutscore.errors import CutscoreError, UsageError
+from cutscore.jobs.filters import NONE_PASSES, SongFilter, card_of
+from cutscore.jobs.inputs import long_enough
+from cutscore.jobs.searching import SHORTLIST, Search, check_not_empty
+from cutscore.library.analysers import SONG_ANALYSER
+from cutscore.library.catalogue import Catalogue
+from cutscore.library.indexing import analyse_all
+from cutscore.library.pools import LOCAL
+from cutscore.library.store import opened_store
+from cutscore.limits import MOST_ABOUT_CHARACTERS
+from cutscore.match.landmarks import load_landmarks
+from cutscore.match.ranking import Ranked, Ranker, WordMatch
+from cutscore.match.shortlist import Estimator
+from cutscore.media.discovery import Found
+from cutscore.models.fetching import FetchError
+from cutscore.progress import Progress, log
+from cutscore.words.lyrics import LyricsFiles
+from cutscore.words.meanings import meanings_of, read_catalogue
+from cutscore.words.theme import Theme, theme_of
+
+
+@dataclass(frozen=True)
+class SongRequest:
+    library: bool = False
+    wanted: SongFilter = field(default_factory=SongFilter)
+    about: str | None = None
+    words: bool | None = None
+    """None matches words only if there is an `about`, or some song has lyrics."""
+
+    def __post_init__(self) -> None:
+        if self.about is None:
+            return
+        if not (self.about.strip() and len(self.about) <= MOST_ABOUT_CHARACTERS):
+            raise UsageError(f"--about must have from 1 to {MOST_ABOUT_CHARACTERS} characters")
+        if any("\ud800" <= character <= "\udfff" for character in self.about):
+            raise UsageError("--about holds bytes that are not text")
+        if self.words is False:
+            raise UsageError("--about cannot go with --no-words")
+
+    def check_source(self, *, has_music: bool) -> None:
+        """Before any footage is read."""
+        if self.library and has_music:
+            raise UsageError("give either --music or --library, not both")
+        if self.library:
+            with opened_store() as store:
+                check_not_empty(Catalogue(store))
+        elif not has_music and (self.wanted or self.about or self.words):
+            raise UsageError("--about, --words and the filters choose among songs; add --music or --library")
+
+
+ANY_SONG = SongRequest()
+
+
+def ranked_songs(
+    ranker: Ranker,
+    files: Sequence[Found],
+    request: SongRequest,
+    length: float | None,
+    usable: float,
+    progress: Progress,
+    top: int | None = None,
+) -> list[Ranked]:
+    """Best first: all of `files` that qualify, or a shortlist of the library that is well over `top` long."""
+    usual = theme = None
+    if request.library:
+        usual = load_landmarks().usual_songs(ranker.matcher)
+        size = max(SHORTLIST, 4 * (top or 0))
+        files, theme = _shortlist(ranker, request, usual, length, usable, size, progress)
+    songs = analyse_all(files, SONG_ANALYSER, progress).results
+    if request.wanted and not (songs := {path: song for path, song in songs.items() if request.wanted.allows(card_of(song))}):
+        raise CutscoreError(NONE_PASSES)
+    songs = long_enough(songs, ranker.story, length, usable)
+    words = {} if request.library and not theme else _word_matches(ranker, songs, request, theme, progress)
+    return ranker.rank(songs, length, usable, words, usual)
+
+
+def _shortlist(
+    ranker: Ranker,
+    request: SongRequest,
+    usual: Floats,
+    length: float | None,
+    usable: float,
+    size: int,
+    progress: Progress,
+) -> tuple[list[Found], Theme | None]:
+    with opened_store() as store:
+        catalogue = Catalogue(store)
+        if theme := _theme(ranker, request, has_lyrics=catalogue.has_lyrics()):
+            read_catalogue(store, LOCAL, progress)
+        lifts = theme.lifts if theme else None
+        paths = Search(catalogue, Estimator(ranker, usual), request.wanted, lifts, length, usable).shortlist(size)
+    return [Found(path, named=False) for path in paths], theme
+
+
+def _word_matches(
+    ranker: Ranker, songs: Mapping[Path, SongAnalysis], request: SongRequest, theme: Theme | None, progress: Progress
+) -> dict[Path, WordMatch]:
+    if request.words is False:
+        return {}
+    files = LyricsFiles()
+    words = [files.words_of(path, song.facts) for path, song in songs.items()]
+    if not any(each.text for each in words):
+        if request.about:
+            log.warning("--about changes nothing, as none of these songs has a title or lyrics.")
+        return {}
+    if not (theme := theme or _theme(ranker, request, has_lyrics=any(each.has_lyrics for each in words))):
+        return {}
+    with opened_store() as store:
+        matches = theme.matches(meanings_of(store, [each.text for each in words], progress))
+    return {path: match for path, match in zip(songs, matches, strict=True) if match}
+
+
+def _theme(ranker: Ranker, request: SongRequest, *, has_lyrics: bool) -> Theme | None:
+    """None if words are not to count. Unless the user asked for them, being offline does not stop the job."""
+    is_asked = bool(request.words or request.about)
+    if not (is_asked or (has_lyrics and request.words is None)):
+        return None
+    try:
+        return theme_of(ranker.story, request.about)
+    except FetchError as error:
+        if is_asked:
+            raise
+        log.warning("Lyrics are left out of the ranking: %s", error)
+        return None

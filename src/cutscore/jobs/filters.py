@@ -1,0 +1,95 @@
+"""Narrowing the songs by length, tempo, mood, artist and genre."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import get_args
+
+from cutscore.analysis.song import SongAnalysis
+from cutscore.errors import UsageError
+from cutscore.library.catalogue import Card
+from cutscore.match.matcher import load_matcher
+from cutscore.match.mood import song_feeling
+from cutscore.plan.score import Mood
+
+Range = str | float | tuple[float, float]
+"""As "90-120", "90-", "-120", a pair of numbers, or one number for anything within 5% of it."""
+
+NONE_PASSES = "no song passes the filters; widen them, or leave one out"
+
+_NUMBER = r"(?:\d{1,3}:)?\d{1,6}(?:\.\d{1,6})?"
+_RANGE = re.compile(rf"({_NUMBER})?\s*(?:[-–]|\.\.)\s*({_NUMBER})?|({_NUMBER})")
+_NEAR = 0.05
+_QUADRANTS = {(True, True): "happy", (False, True): "tense", (False, False): "sad", (True, False): "calm"}
+
+
+@dataclass(frozen=True)
+class SongFilter:
+    length: tuple[float, float] | None = None
+    tempo: tuple[float, float] | None = None
+    mood: str | None = None
+    artist: str | None = None
+    genre: str | None = None
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def allows(self, card: Card) -> bool:
+        return (
+            _is_within(card.duration, self.length)
+            and _is_within(card.tempo and round(card.tempo), self.tempo)
+            and self.mood in (None, card.mood)
+            and (not self.artist or self.artist in _plain(card.artist))
+            and (not self.genre or self.genre in _plain(card.genre))
+        )
+
+
+def read_filter(
+    song_length: Range | None, tempo: Range | None, mood: str | None, artist: str | None, genre: str | None
+) -> SongFilter:
+    if mood is not None and mood not in get_args(Mood):
+        raise UsageError(f"--mood must be one of {', '.join(get_args(Mood))}, not {mood!r}")
+    for flag, text in ("--artist", artist), ("--genre", genre):
+        if text is not None and not _plain(text):
+            raise UsageError(f"{flag} is empty")
+    ranges = _read_range(song_length, "--song-length", "60-180 or 2:30-"), _read_range(tempo, "--tempo", "90-120 or 140-")
+    return SongFilter(*ranges, mood, _plain(artist) or None, _plain(genre) or None)
+
+
+def card_of(song: SongAnalysis) -> Card:
+    """The mood is the shipped matcher's, so that a song has the same one in every job."""
+    facts, feeling = song.facts, song_feeling(load_matcher(), song.features)
+    mood = _QUADRANTS[feeling.valence >= 0, feeling.arousal >= 0]
+    return Card(facts.title, facts.artist, facts.genre, facts.duration, song.tempo, mood)
+
+
+def _read_range(given: Range | None, flag: str, example: str) -> tuple[float, float] | None:
+    if given is None:
+        return None
+    low = high = math.nan
+    if isinstance(given, tuple | list):
+        low, high = given
+    elif (parts := _RANGE.fullmatch(str(given).strip())) and any(parts.groups()):
+        first, last, only = (part and _amount(part) for part in parts.groups())
+        near = only is not None
+        low, high = (only * (1 - _NEAR), only * (1 + _NEAR)) if near else (first or 0, math.inf if last is None else last)
+    if not 0 <= low <= high:
+        raise UsageError(f"{flag} must be a range such as {example}, not {given}")
+    return low, high
+
+
+def _amount(text: str) -> float:
+    minutes, _, rest = text.rpartition(":")
+    return 60 * float(minutes or 0) + float(rest)
+
+
+def _is_within(value: float | None, limits: tuple[float, float] | None) -> bool:
+    return limits is None or (value is not None and limits[0] <= value <= limits[1])
+
+
+def _plain(text: str | None) -> str:
+    """Without case, accents or spare spaces, so that "bjork" finds Björk."""
+    letters = unicodedata.normalize("NFKD", (text or "").casefold())
+    bare = letters if letters.isascii() else "".join(each for each in letters if not unicodedata.combining(each))
+    return " ".join(bare.split())

@@ -1,0 +1,89 @@
+"""The first stage of `--library`: from the whole catalogue to the few hundred songs worth the full metric."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import compress
+from pathlib import Path
+
+import numpy as np
+
+from cutscore.arrays import Floats, Ints
+from cutscore.errors import CutscoreError
+from cutscore.jobs.filters import NONE_PASSES, SongFilter
+from cutscore.jobs.inputs import _SHORTEST_FULL_SONG
+from cutscore.library.analysers import SONG_ANALYSER
+from cutscore.library.catalogue import Catalogue, Page
+from cutscore.match.landmarks import load_landmarks
+from cutscore.match.shortlist import Estimator
+from cutscore.progress import log
+from cutscore.words.meanings import stacked
+
+SHORTLIST = 300
+_SUMMARY_VERSION = 1
+"""Raise it whenever the same analysis would give another row: another summary, mood or wording."""
+
+
+def recipe() -> str:
+    return f"{SONG_ANALYSER.version} {_SUMMARY_VERSION} {load_landmarks().version}"
+
+
+def check_not_empty(catalogue: Catalogue) -> None:
+    if not catalogue.count():
+        raise CutscoreError("the library holds no songs; add some with `cutscore index FOLDER`")
+
+
+@dataclass(frozen=True)
+class Search:
+    catalogue: Catalogue
+    estimator: Estimator
+    wanted: SongFilter
+    lifts: Callable[[Floats], Floats] | None
+    length: float | None
+    usable: float
+
+    def shortlist(self, size: int) -> list[Path]:
+        """The likeliest songs whose files are within reach, with one file for each set of copies."""
+        paths: dict[str, Path] = {}
+        absent = []
+        for number in self._likeliest_first():
+            if len(paths) == size:
+                break
+            if (entry := self.catalogue.numbered(int(number))) and entry.digest not in paths:
+                if os.path.isfile(entry.path):  # noqa: PTH113 - it never raises.
+                    paths[entry.digest] = entry.path
+                else:
+                    absent.append(entry.path)
+        if absent:
+            advice = "plug in the drive, or run `cutscore index` where they now are, or `cutscore library prune`"
+            message = f"{len(absent):,} of the library's songs cannot be found, such as {absent[0]}: {advice}"
+            if not paths:
+                raise CutscoreError(message)
+            log.warning("%s", message)
+        return list(paths.values())
+
+    def _likeliest_first(self) -> Ints:
+        pages, seen = [], 0
+        for page in self.catalogue.searchable(recipe(), with_vectors=self.lifts is not None):
+            seen += len(page.numbers)
+            if self.wanted:
+                allowed = list(map(self.wanted.allows, page.cards))
+                page = Page._make(list(compress(column, allowed)) for column in page)
+            if page.numbers:
+                pages.append(self._estimates(page))
+        if seen < self.catalogue.count() and (outdated := self.catalogue.count_outdated(recipe())):
+            message = f"{outdated:,} songs were indexed by another version of cutscore; run `cutscore index` on them"
+            if not pages:
+                raise CutscoreError(message)
+            log.warning("%s", message)
+        if not pages:
+            raise CutscoreError(NONE_PASSES if seen else "the library holds no song that can be used")
+        numbers, durations, scores = map(np.concatenate, zip(*pages, strict=True))
+        # Songs that are too short go last, longest first, for `long_enough` to drop or to report.
+        enough = np.minimum(durations, self.length or min(_SHORTEST_FULL_SONG, self.usable))
+        return numbers[np.lexsort([-scores, -enough])]
+
+    def _estimates(self, page: Page) -> tuple[Ints, Floats, Floats]:
+        durations = np.array([card.duration for card in page.cards])
+        scores = self.estimator.scores(page.summaries, durations, self.length, self.usable)
+        return np.array(page.numbers), durations, scores + (self.lifts(stacked(page.vectors)) if self.lifts else 0)

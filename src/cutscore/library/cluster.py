@@ -1,0 +1,107 @@
+"""A Dask cluster as a `Pool`."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import Any
+
+from cutscore.errors import CutscoreError, UsageError
+from cutscore.library.analysers import CLIP_ANALYSER, SONG_ANALYSER
+from cutscore.library.pools import Pool
+
+try:
+    import distributed
+except ImportError as error:
+    raise CutscoreError('--scheduler needs Dask: in the checkout, run pip install ".[cluster]"') from error
+
+CONNECT_SECONDS = 10
+NO_WORKER_SECONDS = 60
+_RECOUNT_SECONDS = 2
+
+
+@contextmanager
+def joined_cluster(address: str) -> Iterator[Pool]:
+    if not address.strip():
+        raise UsageError("--scheduler needs an address, such as tcp://127.0.0.1:8786")  # Dask would start its own.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Each fault is reported once, by us.
+    try:
+        client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise CutscoreError(f"{address}: cannot connect to a Dask scheduler there: {error}") from error
+    with client:
+        cluster = _Cluster(client, address)
+        cluster.check_workers()
+        yield cluster
+
+
+def _edition() -> tuple[str, int, int]:
+    return version("cutscore"), SONG_ANALYSER.version, CLIP_ANALYSER.version
+
+
+def _run_checked(edition: tuple[str, int, int], task: Callable[[Any], Any], item: Any) -> Any:
+    """Checked with every task, since a worker may join at any time."""
+    if edition != _OWN_EDITION:
+        raise CutscoreError(f"a worker runs another version of cutscore; install {edition[0]} on all of them")
+    return task(item)
+
+
+_OWN_EDITION = _edition()
+
+
+class _Cluster(Pool):
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        self._executor = client.get_executor(pure=False)  # A file may change between two calls.
+        self._threads, self._counted_at, self._staffed_at = 0, -float("inf"), time.monotonic()
+
+    def check_workers(self) -> None:
+        """A worker that lacks the package could not even load a task."""
+        with self._connection():
+            found = self._client.run(lambda: __import__("importlib.util").util.find_spec("cutscore") is not None)
+        if lacking := sorted(worker for worker, has_it in found.items() if not has_it):
+            raise CutscoreError(f"{lacking[0]}: cutscore is not installed on this worker")
+
+    def map(self, task: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        with self._connection():
+            futures = [self._executor.submit(_run_checked, _OWN_EDITION, task, item) for item in items]
+        return map(self._result_of, futures)
+
+    def width(self) -> int:
+        if (now := time.monotonic()) > self._counted_at + _RECOUNT_SECONDS:
+            self._counted_at = now
+            with self._connection():
+                self._threads = sum(self._client.nthreads().values())
+            if self._threads:
+                self._staffed_at = now
+            elif now > self._staffed_at + NO_WORKER_SECONDS:
+                raise CutscoreError(f"{self._address}: has had no worker for {NO_WORKER_SECONDS} s; start one")
+        return max(self._threads, 1)
+
+    def stop(self) -> None:
+        self._client.close()
+
+    def _result_of(self, future: Future[Any]) -> Any:
+        while not wait([future], _RECOUNT_SECONDS).done:
+            self.width()  # Dask itself would wait for a worker for ever.
+        if future.cancelled():
+            raise self._lost()
+        if isinstance(future.exception(), distributed.KilledWorker):
+            raise BrokenExecutor from future.exception()
+        return future.result()
+
+    @contextmanager
+    def _connection(self) -> Iterator[None]:
+        if self._client.status != "running":
+            raise self._lost()
+        try:
+            yield
+        except (OSError, RuntimeError, CancelledError, distributed.client.ClosedClientError) as error:
+            raise self._lost() from error
+
+    def _lost(self) -> CutscoreError:
+        return CutscoreError(f"{self._address}: the scheduler was lost; run this again to go on from here")
