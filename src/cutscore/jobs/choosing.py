@@ -9,7 +9,7 @@ from cutscore.arrays import Floats
 from cutscore.errors import CutscoreError, UsageError
 from cutscore.jobs.filters import NONE_PASSES, SongFilter, card_of
 from cutscore.jobs.inputs import long_enough
-from cutscore.jobs.searching import SHORTLIST, Search, check_not_empty
+from cutscore.jobs.searching import Search, check_not_empty, shortlist_size
 from cutscore.library.analysers import SONG_ANALYSER
 from cutscore.library.catalogue import Catalogue
 from cutscore.library.indexing import analyse_all
@@ -72,8 +72,7 @@ def ranked_songs(
     usual = theme = None
     if request.library:
         usual = load_landmarks().usual_songs(ranker.matcher)
-        size = max(SHORTLIST, 4 * (top or 0))
-        files, theme = _shortlist(ranker, request, usual, length, usable, size, progress)
+        files, theme = _shortlist(ranker, request, usual, length, usable, top or 0, progress)
     songs = analyse_all(files, SONG_ANALYSER, progress).results
     if request.wanted and not (songs := {path: song for path, song in songs.items() if request.wanted.allows(card_of(song))}):
         raise CutscoreError(NONE_PASSES)
@@ -88,13 +87,14 @@ def _shortlist(
     usual: Floats,
     length: float | None,
     usable: float,
-    size: int,
+    top: int,
     progress: Progress,
 ) -> tuple[list[Found], Theme | None]:
     with opened_store() as store:
         catalogue = Catalogue(store)
         if theme := _theme(ranker, request, has_lyrics=catalogue.has_lyrics()):
             read_catalogue(store, LOCAL, progress)
+        size = max(shortlist_size(catalogue.count(), len(ranker.pseudo)), 4 * top)
         lifts = theme.lifts if theme else None
         paths = Search(catalogue, Estimator(ranker, usual), request.wanted, lifts, length, usable).shortlist(size)
     return [Found(path, named=False) for path in paths], theme

@@ -19,13 +19,19 @@ from cutscore.match.shortlist import Estimator
 from cutscore.progress import log
 from cutscore.words.meanings import stacked
 
-SHORTLIST = 300
+_SHORTEST_LIST, _LONGEST_LIST = 200, 1000
+_SONGS_A_SEGMENT, _SONGS_A_PLACE = 20, 100
 _SUMMARY_VERSION = 1
 """Raise it whenever the same analysis would give another row: another summary, mood or wording."""
 
 
 def recipe() -> str:
     return f"{SONG_ANALYSER.version} {_SUMMARY_VERSION} {load_landmarks().version}"
+
+
+def shortlist_size(songs: int, segments: int) -> int:
+    """More footage leaves the editor more choices, which the first stage can only guess at."""
+    return max(min(songs // _SONGS_A_PLACE, _SONGS_A_SEGMENT * segments, _LONGEST_LIST), _SHORTEST_LIST)
 
 
 def check_not_empty(catalogue: Catalogue) -> None:

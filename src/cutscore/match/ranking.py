@@ -15,7 +15,7 @@ from cutscore.edit.selection import Selection, select_segments
 from cutscore.match.matcher import Matcher
 from cutscore.match.mood import footage_feeling
 from cutscore.match.popularity import handicap
-from cutscore.match.stretches import Songs, best_stretches
+from cutscore.match.stretches import Songs, best_stretches, slot_middles
 
 _SEED_SPREAD = 0.03  # Against target costs of about 0.5: enough to swap near-equal segments, and no more.
 
@@ -39,7 +39,7 @@ class Pairing:
 
     def music(self, slots: int) -> Floats:
         """The sound features under each of `slots` equal parts of the stretch."""
-        middles = self.start + (np.arange(slots) + 0.5) * self.length / slots
+        middles = slot_middles(self.start, self.length, slots)
         return self.song.features.take((middles // SEGMENT_SECONDS).astype(int), axis=0, mode="clip")
 
 

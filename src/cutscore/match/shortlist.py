@@ -1,4 +1,4 @@
-"""The first stage of a search: each song's score, estimated from a summary of seven bytes a segment."""
+"""The first stage of a search: `Ranker.rank` imitated for thousands of songs at once, from their summaries."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,65 +7,114 @@ import numpy as np
 
 from cutscore.analysis.song import SongAnalysis
 from cutscore.arrays import Floats
+from cutscore.edit.selection import _story_windows
 from cutscore.match.landmarks import AXES, load_landmarks
 from cutscore.match.popularity import handicap
 from cutscore.match.ranking import Ranker
-from cutscore.match.stretches import Songs, best_stretches
+from cutscore.match.stretches import Songs, best_stretches, slot_middles
 
 _WIDTH = AXES + 1
-_STEPS_A_SPREAD, _STEPS_A_DECIBEL = 20, 4
-_SECONDS = np.dtype("<u2")
-_PROBES, _PROBE_SPREAD = 400, 1.3
+_STEPS = np.float32(256)  # To a spread of a code, or to a decibel.
+_CODE, _MILLISECOND = np.dtype("<i2"), np.dtype("<u4")
+_PROBES, _PROBE_SPREAD = 200, 1.5
+_PAIRS = np.triu_indices(_WIDTH)
+_NEAR_TIE = 0.003  # The full metric could choose either of two stretches this close, so both are tried.
+_PAIRS_AT_ONCE = 5_000_000  # Of a song and a segment of footage. Bounds memory however long the footage is.
 
 
 class Summary(NamedTuple):
     openings: bytes
-    """The whole second at which each section starts."""
+    """When each section starts, in milliseconds."""
     codes: bytes
-    """For each segment, as signed bytes: its place on each of the landmarks' axes, then its level."""
+    """For each segment, its place on each of the landmarks' axes, then its level."""
 
 
 def summary_of(song: SongAnalysis) -> Summary:
     laid_out = Songs.of_one(song)
-    codes = load_landmarks().codes_of(song.features) * _STEPS_A_SPREAD
-    steps = np.column_stack([codes, laid_out.levels * _STEPS_A_DECIBEL]).round().clip(-127, 127)
-    return Summary(laid_out.openings.astype(_SECONDS).tobytes(), steps.astype(np.int8).tobytes())
+    values = np.column_stack([load_landmarks().codes_of(song.features), laid_out.levels])
+    steps = (values * _STEPS).round().clip(-(2**15), 2**15 - 1)
+    return Summary((1000 * laid_out.openings).round().astype(_MILLISECOND).tobytes(), steps.astype(_CODE).tobytes())
 
 
 class Estimator:
-    """Stands in for PDSM with polynomials of the codes, fitted for this footage and for each `usual` pseudo song."""
+    """Before its last sigmoid, PDSM is very nearly a quadratic of the codes. One is fitted for each pseudo song."""
 
     def __init__(self, ranker: Ranker, usual: Floats | None) -> None:
-        codes = np.random.default_rng(0).normal(0, _PROBE_SPREAD, (_PROBES, AXES))
-        sound = load_landmarks().sound_of(codes)
-        pseudo_songs = [ranker.pseudo.mean(axis=0), *([] if usual is None else usual)]
-        scores = np.column_stack([ranker.matcher.similarity(pseudo[None], sound) for pseudo in pseudo_songs])
-        slopes = np.linalg.lstsq(codes - codes.mean(axis=0), scores[:, 0])[0]
-        self._slopes = (np.append(slopes, 0) / _STEPS_A_SPREAD).astype(np.float32)
-        # PDSM ends in a sigmoid, and is nearly quadratic before it.
-        self._weights = np.linalg.lstsq(_terms(codes), np.arctanh((scores - 2).clip(-0.999, 0.999)))[0]
+        self._ranker = ranker
+        probes = np.random.default_rng(0).normal(0, _PROBE_SPREAD, (_PROBES, AXES))
+        sound, solver = load_landmarks().sound_of(probes), np.linalg.pinv(_terms(np.vstack([probes.T, np.ones(_PROBES)])))
 
-    def scores(self, summaries: Sequence[tuple[bytes, bytes]], durations: Floats, length: float | None, usable: float) -> Floats:
-        """What `Ranker.rank` would give each song, roughly."""
-        openings, codes = zip(*summaries, strict=True)
-        steps = np.frombuffer(b"".join([*codes, bytes(_WIDTH)]), np.int8).reshape(-1, _WIDTH).astype(np.float32)
+        def quadratics(pseudo: Floats) -> Floats:
+            scores = np.array([ranker.matcher.similarity(row[None], sound) for row in pseudo])
+            return (np.arctanh((scores - 2).clip(-0.999, 0.999)) @ solver).astype(np.float32)
+
+        self._whole = np.zeros((_WIDTH, _WIDTH), np.float32)
+        self._whole[_PAIRS] = quadratics(ranker.pseudo.mean(axis=0, keepdims=True))[0]
+        self._segments = quadratics(ranker.pseudo)
+        self._usual = None if usual is None else quadratics(usual)
+
+    def scores(
+        self, summaries: Sequence[tuple[bytes, bytes]], durations: Floats, length: float | None, usable: float
+    ) -> Floats:
+        openings, blobs = zip(*summaries, strict=True)
+        codes = np.frombuffer(b"".join(blobs), _CODE).reshape(-1, _WIDTH) / _STEPS
         songs = Songs(
             durations,
-            np.array([len(each) for each in codes]) // _WIDTH,
-            steps[:, AXES] / _STEPS_A_DECIBEL,
-            np.array([len(each) for each in openings]) // _SECONDS.itemsize,
-            np.frombuffer(b"".join(openings), _SECONDS).astype(float),
+            np.array(list(map(len, blobs))) // (_WIDTH * _CODE.itemsize),
+            codes[:, AXES].copy(),
+            np.array(list(map(len, openings))) // _MILLISECOND.itemsize,
+            np.frombuffer(b"".join(openings), _MILLISECOND) / 1000,
         )
+        codes[:, AXES] = 1
+        fit = np.tanh((codes @ self._whole * codes) @ np.ones(_WIDTH, np.float32))
         lengths = np.full_like(durations, length) if length else np.minimum(durations, usable)
-        _, first, stop = best_stretches(songs, steps @ self._slopes, lengths)
-        # Every second sum is of a gap between stretches. The spare last row lets a stretch end the last song.
-        sums = np.add.reduceat(steps, np.column_stack([first, stop]).ravel())[::2, :AXES]
-        scores = 2 + np.tanh(_terms(sums / (stop - first)[:, None] / _STEPS_A_SPREAD) @ self._weights)
-        return scores[:, 0] - (handicap(scores[:, 1:]) if scores.shape[1] > 1 else 0)
+        owner, starts = best_stretches(songs, fit, lengths, _NEAR_TIE)
+        distinct, which = np.unique(lengths[owner], return_inverse=True)
+        slot_counts = np.array([self._ranker.slots_for(each) for each in distinct.tolist()])[which]
+        best = np.full(len(durations), -np.inf)
+        for slots in np.unique(slot_counts).tolist():
+            alike = np.flatnonzero(slot_counts == slots)
+            for some in np.array_split(alike, min(len(alike) * len(self._segments) // _PAIRS_AT_ONCE + 1, len(alike))):
+                middles = slot_middles(starts[some, None], lengths[owner[some], None], slots)
+                music = codes.take(songs.segments_at(owner[some], middles.T), axis=0)
+                np.maximum.at(best, owner[some], self._edit_scores(np.ascontiguousarray(music.transpose(0, 2, 1))))
+        return best
+
+    def _edit_scores(self, music: Floats) -> Floats:
+        """From the codes under each slot, shaped (slots, codes, songs). Joins are left to the second stage."""
+        starts, stops = _story_windows(self._ranker.story.weights, len(music))
+        if len(music) == len(self._segments):
+            starts, stops = np.arange(len(music)), np.arange(len(music)) + 1
+        windows = zip(starts, stops, music, strict=True)
+        costs = [1 / _similarity(self._segments[start:stop], codes) for start, stop, codes in windows]
+        scores = 1 / _mean_target_costs(costs, starts.tolist())
+        return scores if self._usual is None else scores - handicap(_similarity(self._usual, music.mean(axis=0)).T)
+
+
+def _mean_target_costs(costs: list[Floats], starts: list[int]) -> Floats:
+    """`dtw.align` with a column for each song, and then the cheapest segment of each slot's run.
+
+    Only the cost of the path is wanted, so each state carries that along and nothing is traced back.
+    """
+    never = np.full((3, costs[0].shape[1]), np.inf, np.float32)
+    # For each segment that the last slot could end on: the path's sum, its targets before that slot, and that slot's.
+    ends = {-1: np.zeros_like(never)}
+    for window, start in zip(costs, starts, strict=True):
+        state, reached = never, {}
+        for segment, cost in enumerate(window, start):
+            if (before := ends.get(segment - 1)) is not None:
+                entering = np.array([before[0], before[1] + before[2], cost])
+                state = entering if state is never else np.where(before[0] <= state[0], entering, state)
+            if state is not never:
+                state = reached[segment] = np.array([state[0] + cost, state[1], np.minimum(state[2], cost)])
+        ends = reached
+    return ends[max(ends)][1:].sum(axis=0) / len(costs)
+
+
+def _similarity(quadratics: Floats, codes: Floats) -> Floats:
+    return 2 + np.tanh(quadratics @ _terms(codes))
 
 
 def _terms(codes: Floats) -> Floats:
-    """1, each code, and the product of each two."""
-    padded = np.column_stack([np.ones(len(codes)), codes])
-    left, right = np.triu_indices(AXES + 1)
-    return padded[:, left] * padded[:, right]
+    """The product of each two rows, of which the last is all ones."""
+    return codes[_PAIRS[0]] * codes[_PAIRS[1]]

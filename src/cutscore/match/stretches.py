@@ -33,29 +33,36 @@ class Songs(NamedTuple):
         duration, segments, sections = (np.array([value]) for value in (song.facts.duration, len(level), len(openings)))
         return cls(duration, segments, level - np.median(level), sections, openings)
 
+    def segments_at(self, songs: Ints, seconds: Floats) -> Ints:
+        """Their places among the segments of all the songs."""
+        ends, counts = np.cumsum(self.segment_counts)[songs], self.segment_counts[songs]
+        return np.minimum(ends - counts + (seconds / SEGMENT_SECONDS).astype(int), ends - 1)
+
 
 class Stretches(NamedTuple):
-    """One for each song."""
+    """In the order of their songs, with at least one for each."""
 
+    song: Ints
     start: Floats
     """In seconds of its song."""
-    first: Ints
-    stop: Ints
-    """Among the segments of all the songs."""
 
 
-def best_stretches(songs: Songs, fit: Floats, lengths: Floats) -> Stretches:
-    """Of the stretches that open a section or close the song, the one with the best mean `fit` of its segments."""
+def best_stretches(songs: Songs, fit: Floats, lengths: Floats, slack: float = 0) -> Stretches:
+    """Of the stretches that open a section or close a song, those within `slack` of its best mean `fit`."""
     owner = np.repeat(np.arange(len(lengths)), songs.opening_counts)
     starts = np.minimum(songs.openings, np.maximum(songs.durations - lengths, 0)[owner])
+    is_new = np.append(True, (np.diff(starts) != 0) | (np.diff(owner) != 0))
+    owner, starts = owner[is_new], starts[is_new]
     distinct, which = np.unique(lengths, return_inverse=True)
-    spans = np.array([segment_count(length) for length in distinct.tolist()])[which][owner]
-    ends = np.cumsum(songs.segment_counts)[owner]
-    first = np.minimum(ends - songs.segment_counts[owner] + (starts // SEGMENT_SECONDS).astype(int), ends - 1)
-    stop = np.minimum(first + spans, ends)
+    spans = np.array([segment_count(length) for length in distinct.tolist()])[which]
+    first = songs.segments_at(owner, starts)
+    stop = np.minimum(first + spans[owner], np.cumsum(songs.segment_counts)[owner])
     is_quiet = span_means(songs.levels, first, stop) < -_QUIETEST_EXCERPT_DB
     merit = span_means(fit, first, stop) - 2 * is_quiet
-    song_starts = np.cumsum(songs.opening_counts) - songs.opening_counts
-    bests = np.flatnonzero(merit == np.maximum.reduceat(merit, song_starts)[owner])
-    chosen = bests[np.searchsorted(bests, song_starts)]  # The earliest, of equals.
-    return Stretches(starts[chosen], first[chosen], stop[chosen])
+    is_best = merit >= np.maximum.reduceat(merit, np.searchsorted(owner, np.arange(len(lengths))))[owner] - slack
+    return Stretches(owner[is_best], starts[is_best])
+
+
+def slot_middles(start: float | Floats, length: float | Floats, slots: int) -> Floats:
+    """When the middle of each of `slots` equal parts of a stretch is heard."""
+    return start + (np.arange(slots) + 0.5) * length / slots
