@@ -2,11 +2,14 @@
 
 import os
 import secrets
+import time
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cutscore.errors import CutscoreError, UsageError
+
+_ABANDONED_SECONDS = 24 * 3600
 
 
 def check_suffix(output: Path, suffixes: Collection[str]) -> None:
@@ -41,6 +44,7 @@ def make_folder(folder: Path) -> None:
 def written_whole(output: Path) -> Iterator[Path]:
     """Give a hidden draft beside `output` to write, and put it in place only if the block succeeds."""
     draft = output.with_name(f".cutscore-{secrets.token_hex(6)}.part")
+    _sweep(output.parent)
     try:
         yield draft
         with draft.open("r+b") as file:
@@ -50,3 +54,11 @@ def written_whole(output: Path) -> Iterator[Path]:
         raise CutscoreError(f"{output}: cannot be written: {error.strerror or error}") from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _sweep(folder: Path) -> None:
+    """Remove drafts that a killed run left. A younger one may belong to a run that is still going."""
+    for draft in folder.glob(f".cutscore-{'[0-9a-f]' * 12}.part"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+                draft.unlink()

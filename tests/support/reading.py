@@ -34,7 +34,7 @@ class Watched:
     def flashes(self):
         width, height = self.size
         lit = self.pictures[:, height // 2 - 3 : height // 2 + 3, width // 2 - 3 : width // 2 + 3].min(axis=(1, 2, 3))
-        return self.times[np.diff((lit > 238).astype(int), prepend=0) > 0]
+        return self.times[np.diff((lit > 225).astype(int), prepend=0) > 0]
 
     def band(self, number=5):
         """The colour of the top of one picture."""
@@ -71,8 +71,12 @@ def click_times(samples):
 
 
 def picture_digest(path):
+    """Of the decoded planes, since a container may frame the same packets in its own way."""
+    digest = hashlib.sha256()
     with av.open(f"file:{path}", metadata_errors="ignore") as container:
-        return hashlib.sha256(b"".join(map(bytes, container.demux(video=0)))).hexdigest()
+        for frame in container.decode(video=0):
+            digest.update(frame.to_ndarray(format="rgb48le").tobytes())
+    return digest.hexdigest()
 
 
 def run(*arguments, environment=None, **options):

@@ -65,6 +65,12 @@ class Story:
         """The first segment of each clip, then the number of segments."""
         return np.searchsorted(self.clip_of, np.arange(len(self.clips) + 1))
 
+    @cached_property
+    def take_starts(self) -> Ints:
+        """The segments that open a clip or follow a cut in one."""
+        cuts_before = np.concatenate([np.searchsorted(clip.cuts, clip.times + 1e-3) for clip in self.clips])
+        return np.union1d(self.first_segments[:-1], np.flatnonzero(np.diff(cuts_before)) + 1)
+
     def column(self, name: str) -> Floats:
         """One of `MEASURES` or `TRAITS`, for every segment."""
         return self.measures[:, MEASURES.index(name)] if name in MEASURES else self._traits[:, TRAITS.index(name)]

@@ -7,6 +7,7 @@ import numpy as np
 from cutscore.analysis.series import unit_rows
 from cutscore.analysis.story import Story
 from cutscore.arrays import Floats
+from cutscore.edit.likeness import seconds_of_view
 
 UNUSABLE = 1.0
 HOPELESS = 2.0
@@ -16,6 +17,8 @@ _SHAKE_AT_UNUSABLE = 0.010  # Picture sizes.
 _WORTH = {"action": 0.45, "something happens": 0.5, "a new sight": 0.4, "faces": 0.55, "laughter or cheers": 0.7}
 _FLAW_COST = 1.3
 _DEAD_TIME_COST = 0.35
+_STALENESS_COST = 0.9
+_FRESH_SECONDS, _STALE_SECONDS = 10, 80
 _LEAST_GLIMPSES_FOR_USUAL = 6
 
 
@@ -28,6 +31,8 @@ class Appraisal:
     merits: dict[str, Floats]
     """By name, from 0 to 1."""
     liveliness: Floats
+    staleness: Floats
+    """From 0 to 1: how long the footage dwells on this view."""
     shake: Floats
     """In picture sizes, less what a fast move of the camera hides."""
 
@@ -40,7 +45,8 @@ class Appraisal:
         """About 0 for a sound but plain moment, and 1 for a highlight."""
         merit = np.sum([_WORTH[name] * values for name, values in self.merits.items()], axis=0)
         dead_time = _ramp(merit + 0.3 * self.liveliness, 0.15, 0)
-        return merit - _FLAW_COST * self.flaw.clip(max=HOPELESS) - _DEAD_TIME_COST * dead_time
+        faults = _FLAW_COST * self.flaw.clip(max=HOPELESS) + _DEAD_TIME_COST * dead_time
+        return merit - faults - _STALENESS_COST * self.staleness
 
     def reasons(self, segment: int) -> list[str]:
         strong = [name for name, values in self.merits.items() if values[segment] > 0.45]
@@ -75,7 +81,9 @@ def appraise(story: Story) -> Appraisal:
     merits = {name: values * (soundness if name != "faces" else 1) for name, values in merits.items()}
     merits["action"] = np.where(is_photo, 0.4, merits["action"])
     liveliness = _ramp(np.log2(1 + column("speed") / 0.01), 0, 5)
-    return Appraisal({name: values.clip(0) for name, values in flaws.items()}, merits, liveliness, shake)
+    staleness = _ramp(np.log(seconds_of_view(story)), np.log(_FRESH_SECONDS), np.log(_STALE_SECONDS))
+    flaws = {name: values.clip(0) for name, values in flaws.items()}
+    return Appraisal(flaws, merits, liveliness, staleness, shake)
 
 
 def _ramp(values: Floats, at_0: float, at_1: float) -> Floats:

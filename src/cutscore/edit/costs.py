@@ -20,12 +20,13 @@ LEAST_JUMP_SECONDS = 5
 
 _WINDOW, _REACH = 128, 40
 _GAPS_A_SHOT = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32)
-_LONGEST_SHOT = 12.0
+_LONGEST_SHOT, _SHORTEST_LAST_SHOT = 12.0, 1.2
 _SPLICE_SLACK_FRAMES = 2
 # For each second.
 _PACE, _LIVELINESS, _PLACE_IN_STORY = 0.9, 0.6, 2.5
 # For each cut or shot.
-_MISSED_SECTION, _SAME_TAKE, _SAME_VIEW, _OLD_SCENE_IN_NEW_SECTION, _HIGHLIGHT = 3.0, 1.3, 2.0, 2.0, 1.5
+_MISSED_SECTION, _SAME_TAKE, _SAME_VIEW, _OLD_SCENE_IN_NEW_SECTION, _HIGHLIGHT = 3.0, 1.3, 2.0, 2.0, 2.5
+_ABRUPT_END = 3.0
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,7 @@ def _shot_costs(
         once = (
             rhythm.weakness[point] + _MISSED_SECTION * (sections_sum[end - 1] - sections_sum[point]) - highlight[some]
         )
+        once += _ABRUPT_END * (seconds < _SHORTEST_LAST_SHOT and end == len(times) - 1)
         fits = (listed.least_seconds[some] <= seconds + 1e-6) & (seconds <= room[some] + 1e-6)
         return np.where(fits, seconds * each_second + once, np.inf)
 

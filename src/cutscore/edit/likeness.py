@@ -2,12 +2,16 @@
 
 import numpy as np
 
+from cutscore.analysis.segments import SEGMENT_SECONDS
 from cutscore.analysis.series import unit_rows
 from cutscore.analysis.story import Story
 from cutscore.arrays import Flags, Floats, Ints
 
 SAME_VIEW = 0.6
 
+_SAME_SETTING = 0.7
+_UNCHANGED = 0.03
+_SAMPLED_VIEWS = 300
 _ALIKE_CLIPS = 0.85
 _MOST_COMPARED = 12
 _SAMPLED_GLIMPSES = 40
@@ -18,7 +22,26 @@ def sameness(story: Story, first: Ints, second: Ints) -> Floats:
     """For each pair of segments: 1 for the same view of the same subject, 0 for unrelated ones."""
     apart = abs(story.layouts[first] - story.layouts[second]).mean(axis=-1)
     subject = np.einsum("...i,...i->...", story.content[first], story.content[second])
-    return np.exp(-((apart / 0.06) ** 2)) * ((subject - 0.4) / 0.4).clip(0, 1)
+    same_sight = np.exp(-((apart / 0.06) ** 2)) * ((subject - 0.4) / 0.4).clip(0, 1)
+    return np.maximum(same_sight, _SAME_SETTING * _same_setting(story.layouts[first], story.layouts[second]))
+
+
+def seconds_of_view(story: Story) -> Floats:
+    """For each segment, about how much of the footage was shot from the same spot, whatever passes through it."""
+    layouts = story.layouts
+    samples = layouts[np.linspace(0, len(layouts) - 1, min(len(layouts), _SAMPLED_VIEWS)).round().astype(int)]
+    alike = np.sum([_same_setting(layouts, sample) for sample in samples], axis=0)
+    # A sample that lies in a view's only few seconds would otherwise count for all the time that it stands for.
+    seconds = SEGMENT_SECONDS * (1 + (alike - 1).clip(0) * len(layouts) / len(samples))
+    # What fills the frame for a moment is still seen from the spot that the rest of its take was.
+    takes = np.split(seconds, story.take_starts[1:])
+    return np.concatenate([np.maximum(take, np.median(take) / 2) for take in takes])
+
+
+def _same_setting(first: Floats, second: Floats) -> Floats:
+    """From 0 to 1, by how many patches of two layouts are unchanged."""
+    unchanged = (abs(first - second) < _UNCHANGED).mean(axis=-1, dtype=np.float32)
+    return ((unchanged - 0.45) / 0.25).clip(0, 1)
 
 
 def duplicate_clips(story: Story, flaw: Floats) -> Flags:
@@ -57,6 +80,11 @@ def _lies_within(story: Story, clip: int, other: int) -> bool:
     is_twin = abs(ours.facts.duration - theirs.facts.duration) < 0.3 and (len(dates) < 2 or ours.facts.is_photo)
     if drift < _MOVES and not is_twin:  # Any two clips from one tripod look alike.
         return False
-    own = ours.layouts[:: -(-len(ours.layouts) // _SAMPLED_GLIMPSES)].astype(np.float32)
-    nearest = np.array([abs(theirs.layouts - layout).mean(axis=1).min() for layout in own])
-    return bool(nearest.mean() < 0.008 + 0.35 * drift and nearest.max() < 0.02 + drift)
+    own, others = ours.layouts.astype(np.float32), theirs.layouts.astype(np.float32)
+
+    def all_seen(layouts: Floats) -> bool:
+        nearest = np.array([abs(others - layout).mean(axis=1).min() for layout in layouts])
+        return bool(nearest.mean() < 0.008 + 0.35 * drift and nearest.max() < 0.02 + drift)
+
+    # A few glimpses clear most clips quickly. To be dropped, one must have no moment of its own.
+    return all_seen(own[:: -(-len(own) // _SAMPLED_GLIMPSES)]) and all_seen(own)

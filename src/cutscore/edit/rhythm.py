@@ -20,7 +20,7 @@ _OCTAVES_BY_ENERGY = 1.6
 _LEAST_RANGE_DB = 8
 _LONGEST_GAP = 2.5
 # What it costs to cut on each kind of moment.
-_DOWNBEAT, _HALF_BAR, _BEAT, _PHRASE, _FILLER = 0.0, 0.25, 0.6, 0.4, 1.2
+_DOWNBEAT, _HALF_BAR, _BEAT, _PHRASE, _FILLER = 0.0, 0.25, 0.6, 0.4, 1.8
 
 
 class Stretch(NamedTuple):
@@ -68,7 +68,7 @@ def song_rhythm(song: SongAnalysis, stretches: Sequence[Stretch], rate: Fraction
                 points.setdefault(round((offset + time) * rate), cost)
         sections += [offset + time for time in song.sections - start if 0 <= time < seconds]
     for before, after in pairwise(sorted(points)):
-        parts = int(np.ceil(float((after - before) / rate) / (2 * _LONGEST_GAP)))
+        parts = int(np.ceil(float((after - before) / rate) / _LONGEST_GAP))
         points |= {before + (after - before) * part // parts: _FILLER for part in range(1, parts)}
     at, weakness = map(np.array, zip(*sorted(points.items()), strict=True))
 

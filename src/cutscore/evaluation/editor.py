@@ -27,6 +27,7 @@ from cutscore.training.beats.recordings import annotated_recordings
 _EDITORS = {"beat": "", "paper": ", the paper's editor"}
 _DULL_CLIPS = 5
 _LENGTH = 60
+_SPOILT_SHARE = 0.28  # With the copies, a third of the footage.
 _HIGHLIGHTS, _HIGHLIGHT_SECONDS, _DULL_SECONDS = 10, 3, 120
 _LEAST_RANGE_DB = 4
 
@@ -72,7 +73,9 @@ def beat_figures(data: Path, reels: Sequence[Reel], split: str) -> Iterator[Figu
 def flaw_figures(lively: Sequence[Reel], songs: Sequence[Path], rng: np.random.Generator) -> Iterator[Figure]:
     """A spoilt clip's sound original is withheld, or it could be dropped as a mere duplicate."""
     pieces = [piece_of(lively[place], 12, rng) for place in rng.permutation(len(lively))]
-    spoilt, sound = pieces[: 3 * len(pieces) // 11], pieces[3 * len(pieces) // 11 :]
+    frames = np.cumsum([piece.frames for piece in pieces])
+    count = int(np.searchsorted(frames, _SPOILT_SHARE * frames[-1])) + 1
+    spoilt, sound = pieces[:count], pieces[count:]
     originals = [montage([piece]) for piece in sound]
     flawed = [montage([piece], flaw) for piece, flaw in zip(spoilt, cycle(FLAWS))]
     twins = sound[: max(len(spoilt) // 3, 1)]

@@ -32,13 +32,17 @@ def file_url(path: Path) -> str:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[InputContainer]:
-    """Open `path` for reading. Whatever FFmpeg fails at inside the block becomes a `MediaError`."""
+def opened(path: Path, *, probe: bool = True) -> Iterator[InputContainer]:
+    """Open `path` for reading. Whatever FFmpeg fails at inside the block becomes a `MediaError`.
+
+    To `probe` is to decode a frame or two, which costs a hundred times as much as the headers and completes them.
+    """
+    options = DECODER_OPTIONS if probe else DECODER_OPTIONS | {"codec_whitelist": "none"}
     try:
         if path.stat().st_size == 0:
             raise MediaError(f"{path}: the file is empty")
         with av.open(
-            file_url(path), options=DECODER_OPTIONS, container_options=_CONTAINER_OPTIONS, metadata_errors="ignore"
+            file_url(path), options=options, container_options=_CONTAINER_OPTIONS, metadata_errors="ignore"
         ) as container:
             yield container
     except OSError as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
@@ -23,6 +24,7 @@ from cutscore.media.writer import Packets
 _PLAYS_EVERYWHERE = ("Baseline", "Constrained Baseline", "Main", "High")
 _FOUR_BYTE_LENGTHS = 3
 _INSTANT_REFRESH, _PARAMETER_SETS = 5, (7, 8)  # Types of unit in H.264.
+_LOOKS_AT_ONCE = 4
 _MOST_WAVER = 0.3  # Of a frame, between one frame and the next.
 
 
@@ -60,21 +62,21 @@ def seams(table: PacketTable, rate: Fraction) -> tuple[Floats, Floats]:
 
 def runs_for(stretches: Sequence[tuple[Path, Fraction, int]], size: Size, rate: Fraction) -> list[Run] | None:
     """A run for each stretch (file, start, frames), or None unless all can be copied into one track of that format."""
-    keys: dict[Path, str | None] = {}
     runs = []
     for path, start, count in stretches:
-        with opened_video(path) as video:
-            if video.decoder.name != "h264" or video.rate != rate:
+        with opened_video(path, probe=False) as video:
+            if video.decoder.name != "h264" or video.rate != rate or (run := _run_of(video, start, count)) is None:
                 return None
-            if (run := _run_of(video, start, count)) is None:
-                return None
-            if path not in keys:
-                look = video.first_look()
-                keys[path] = splice_key(video, look) if look and look.size == size else None
-        if None in keys.values() or len(set(keys.values())) > 1:
-            return None
         runs.append(run)
-    return runs
+
+    def key_of(path: Path) -> str | None:
+        with opened_video(path, probe=False) as video:
+            look = video.first_look()
+            return splice_key(video, look) if look and look.size == size else None
+
+    with ThreadPoolExecutor(_LOOKS_AT_ONCE) as lookers:
+        keys = set(lookers.map(key_of, {run.path for run in runs}))
+    return runs if len(keys) == 1 and None not in keys else None
 
 
 def spliced_picture(container: OutputContainer, runs: Sequence[Run], rate: Fraction) -> Packets:
@@ -88,7 +90,7 @@ def spliced_picture(container: OutputContainer, runs: Sequence[Run], rate: Fract
     def copy() -> Packets:
         done = 0
         for run in runs:
-            with opened_video(run.path) as video:
+            with opened_video(run.path, probe=False) as video:
                 packets = islice(video.packets_from(run.start), run.skipped, None)
                 for stored, (shown, packet) in enumerate(zip(run.shown_as.tolist(), packets, strict=False)):
                     packet.stream, packet.time_base = stream, 1 / rate

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from cutscore.media.container import DECODER_OPTIONS, decode, opened, packets
 from cutscore.media.pictures import Look, deinterlaced
 
 _MOST_HIDDEN_PACKETS = 2000
+_DEINTERLACING_SECONDS = 0.05  # The deinterlacer also looks at the frame before.
 _STANDARD_RATES = [
     *map(Fraction, (10, 12, 15, 20, 24, 25, 30, 48, 50, 60, 100, 120, 240)),
     *(Fraction(rate * 1000, 1001) for rate in (24, 30, 60, 120, 240)),
@@ -47,7 +49,11 @@ class Video:
         self.tick = self.stream.time_base or Fraction(1, av.time_base)
         self.origin = (self.stream.start_time or 0) * self.tick
         self._clock = float(self.tick), float(self.origin)
-        self.pixel_shape = self.stream.sample_aspect_ratio or Fraction(1)
+
+    @property
+    def pixel_shape(self) -> Fraction:
+        """In a file that was not probed, this is sure only once a frame has been decoded."""
+        return self.stream.sample_aspect_ratio or self.decoder.sample_aspect_ratio or Fraction(1)
 
     @cached_property
     def rate(self) -> Fraction:
@@ -111,9 +117,19 @@ class Video:
         """Progressive frames in shown order, from at or before `time`, decoded on all cores."""
         if not self.decoder.is_open:
             self.decoder.thread_type = "AUTO"
-        self.decoder.skip_frame = "DEFAULT"
-        stored = chain(self.packets_from(time), [None])
-        return deinterlaced(frame for packet in stored for frame in self.decode(packet))
+        return deinterlaced(self._decoded(self.packets_from(time), float(time)))
+
+    def _decoded(self, stored: Iterator[av.Packet[Any]], start: float) -> Iterator[av.VideoFrame]:
+        """Less those frames that are over before `start` and that no other depends on."""
+        latest = -math.inf  # Of the frames so far that are shown by `start`.
+        for packet, following in pairwise(chain(stored, [None])):
+            if packet is None or (packet.is_corrupt and following is None):
+                break  # A packet torn by the file's end would take the frames that are held back with it.
+            if (time := self.seconds_of(packet)) <= start:
+                latest = max(latest, time)
+            self.decoder.skip_frame = "NONREF" if time < latest < start - _DEINTERLACING_SECONDS else "DEFAULT"
+            yield from self.decode(packet)
+        yield from self.decode(None)
 
     def decode(self, packet: av.Packet[Any] | None) -> list[av.VideoFrame]:
         frames = decode(self.decoder, packet)
@@ -130,6 +146,6 @@ class Video:
 
 
 @contextmanager
-def opened_video(path: Path) -> Iterator[Video]:
-    with opened(path) as container:
+def opened_video(path: Path, *, probe: bool = True) -> Iterator[Video]:
+    with opened(path, probe=probe) as container:
         yield Video(path, container)
