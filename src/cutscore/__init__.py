@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from cutscore.jobs.analyze import ClipReport as ClipReport
     from cutscore.jobs.analyze import SongReport as SongReport
     from cutscore.jobs.analyze import analyze as analyze
+    from cutscore.jobs.batch import BatchResult as BatchResult
+    from cutscore.jobs.batch import batch as batch
     from cutscore.jobs.compose import compose as compose
     from cutscore.jobs.demo import demo as demo
     from cutscore.jobs.index import IndexReport as IndexReport
@@ -23,6 +25,10 @@ if TYPE_CHECKING:
     from cutscore.jobs.render import render as render
     from cutscore.jobs.suggest import Suggestion as Suggestion
     from cutscore.jobs.suggest import suggest as suggest
+    from cutscore.jobs.upkeep import LibrarySong as LibrarySong
+    from cutscore.jobs.upkeep import PruneReport as PruneReport
+    from cutscore.jobs.upkeep import list_library as list_library
+    from cutscore.jobs.upkeep import prune_library as prune_library
     from cutscore.plan.model import Plan as Plan
     from cutscore.plan.storage import load_plan as load_plan
     from cutscore.workshop import evaluate as evaluate
@@ -31,6 +37,7 @@ if TYPE_CHECKING:
 _NAMES_BY_MODULE = {
     "errors": ["CutscoreError", "MediaError", "PlanError", "UsageError"],
     "jobs.analyze": ["ClipReport", "SongReport", "analyze"],
+    "jobs.batch": ["BatchResult", "batch"],
     "jobs.compose": ["compose"],
     "jobs.demo": ["demo"],
     "jobs.index": ["IndexReport", "index"],
@@ -38,6 +45,7 @@ _NAMES_BY_MODULE = {
     "jobs.options": ["Moment"],
     "jobs.render": ["render"],
     "jobs.suggest": ["Suggestion", "suggest"],
+    "jobs.upkeep": ["LibrarySong", "PruneReport", "list_library", "prune_library"],
     "plan.model": ["Plan"],
     "plan.storage": ["load_plan"],
     "workshop": ["evaluate", "train"],
