@@ -172,7 +172,9 @@ def _fill_library(folder: Path, real: dict[Path, SongAnalysis], tracks: int) -> 
             path.write_text(str(number))
             entry = Entry(path, folder, folder, "", identity := identity_of(path), identity, recipe())
             statements += recording(entry, contents_of(lyrics, path, song))
-            statements.append(putting(SONG_ANALYSER.kind, SONG_ANALYSER.version, identity, path, SONG_ANALYSER.pack(song)))
+            statements.append(
+                putting(SONG_ANALYSER.kind, SONG_ANALYSER.version, identity, path, SONG_ANALYSER.pack(song))
+            )
             files.append(Found(path, named=False))
             if number % 1000 == 999 or number == tracks - 1:
                 store.run_together(statements)

@@ -16,6 +16,13 @@ def _flag(name: str, text: str) -> Any:
 def make(
     footage: Annotated[list[str], typer.Argument(help="Clips and photos, or folders of them.")],
     music: Annotated[list[str] | None, shared.MUSIC] = None,
+    library: shared.Library = False,
+    about: shared.About = None,
+    words: shared.Words = None,
+    song_length: shared.SongLength = None,
+    tempo: shared.Tempo = None,
+    artist: shared.Artist = None,
+    genre: shared.Genre = None,
     output: shared.Output = "out.mp4",
     length: shared.Length = None,
     seed: shared.Seed = None,
@@ -46,7 +53,7 @@ def make(
     json: shared.Json = False,
 ) -> None:
     """Cut footage to the best of your songs, or to a score composed for it."""
-    given = {name: value for name, value in locals().items() if value is not None and name != "json"}
+    given = shared.given(locals())
     with progress_bars() as progress:
         plan = cutscore.make(**given, progress=progress)
     show_plan(plan, output, json=json)

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 import cutscore
-from cutscore.cli.options import MUSIC, Json, Length, Matcher
+from cutscore.cli import options as shared
 from cutscore.cli.terminal import clock, print_json, progress_bars, say
 
 _SHOWN_BY_DEFAULT = 5
@@ -11,17 +11,26 @@ _SHOWN_BY_DEFAULT = 5
 
 def suggest(
     video: Annotated[list[str], typer.Argument(help="Clips, or folders of them, taken as one story.")],
-    music: Annotated[list[str], MUSIC],
+    music: Annotated[list[str] | None, shared.MUSIC] = None,
+    library: shared.Library = False,
+    about: shared.About = None,
+    words: shared.Words = None,
+    song_length: shared.SongLength = None,
+    tempo: shared.Tempo = None,
+    artist: shared.Artist = None,
+    genre: shared.Genre = None,
+    mood: shared.Mood = None,
     top: Annotated[int | None, typer.Option(metavar="N", help="How many to list: 5, or all with --json.")] = None,
-    length: Length = None,
-    matcher: Matcher = None,
-    json: Json = False,
+    length: shared.Length = None,
+    matcher: shared.Matcher = None,
+    json: shared.Json = False,
 ) -> None:
     """Rank songs for a video, with a reason for each."""
     if top is None and not json:
         top = _SHOWN_BY_DEFAULT
+    given = shared.given(locals())
     with progress_bars() as progress:
-        ranking = cutscore.suggest(video, music=music, top=top, length=length, matcher=matcher, progress=progress)
+        ranking = cutscore.suggest(**given, progress=progress)
     if json:
         print_json(ranking)
         return

@@ -74,7 +74,9 @@ def ranked_songs(
         usual = load_landmarks().usual_songs(ranker.matcher)
         files, theme = _shortlist(ranker, request, usual, length, usable, top or 0, progress)
     songs = analyse_all(files, SONG_ANALYSER, progress).results
-    if request.wanted and not (songs := {path: song for path, song in songs.items() if request.wanted.allows(card_of(song))}):
+    if request.wanted and not (
+        songs := {path: song for path, song in songs.items() if request.wanted.allows(card_of(song))}
+    ):
         raise CutscoreError(NONE_PASSES)
     songs = long_enough(songs, ranker.story, length, usable)
     words = {} if request.library and not theme else _word_matches(ranker, songs, request, theme, progress)

@@ -26,7 +26,7 @@ from cutscore.jobs.material import Material
 from cutscore.jobs.options import EditOptions
 from cutscore.jobs.scoring import Scoring, best_score
 from cutscore.jobs.shots import picture_of, segments_shown, shots_of, shown_span
-from cutscore.match.ranking import Ranker
+from cutscore.match.ranking import Ranker, WordMatch
 from cutscore.match.reasons import reason_for
 from cutscore.plan.model import FORMAT_VERSION, Plan, Song, Title
 from cutscore.plan.score import Score
@@ -36,13 +36,21 @@ _USUAL_SCORE_SECONDS = 60
 _TITLE_SECONDS = Fraction(4)
 
 
+def seconds_to_fill(material: Material, options: EditOptions) -> float:
+    return float(material.story.duration) if options.editor == "paper" else material.usable_seconds
+
+
 def plans_to_song(
-    material: Material, ranker: Ranker, songs: Mapping[Path, SongAnalysis], options: EditOptions
+    material: Material,
+    ranker: Ranker,
+    songs: Mapping[Path, SongAnalysis],
+    options: EditOptions,
+    words: Mapping[Path, WordMatch] | None = None,
 ) -> Iterator[Plan]:
     """One plan for each variant, all to the best of `songs`."""
     story, is_paper = material.story, options.editor == "paper"
-    usable = float(story.duration) if is_paper else material.usable_seconds
-    pairing = ranker.rank(long_enough(songs, story, options.length, usable), options.length, usable)[0].pairing
+    usable = seconds_to_fill(material, options)
+    pairing = ranker.rank(long_enough(songs, story, options.length, usable), options.length, usable, words)[0].pairing
     song, frames = pairing.song, _frames(material, pairing.length, options)
     seconds = float(frames / story.rate)
     spliced = splice(song, seconds, ranker.fit_of(song)) if options.splice and not is_paper else None

@@ -53,7 +53,10 @@ def read_filter(
     for flag, text in ("--artist", artist), ("--genre", genre):
         if text is not None and not _plain(text):
             raise UsageError(f"{flag} is empty")
-    ranges = _read_range(song_length, "--song-length", "60-180 or 2:30-"), _read_range(tempo, "--tempo", "90-120 or 140-")
+    ranges = (
+        _read_range(song_length, "--song-length", "60-180 or 2:30-"),
+        _read_range(tempo, "--tempo", "90-120 or 140-"),
+    )
     return SongFilter(*ranges, mood, _plain(artist) or None, _plain(genre) or None)
 
 
@@ -73,7 +76,9 @@ def _read_range(given: Range | None, flag: str, example: str) -> tuple[float, fl
     elif (parts := _RANGE.fullmatch(str(given).strip())) and any(parts.groups()):
         first, last, only = (part and _amount(part) for part in parts.groups())
         near = only is not None
-        low, high = (only * (1 - _NEAR), only * (1 + _NEAR)) if near else (first or 0, math.inf if last is None else last)
+        low, high = (
+            (only * (1 - _NEAR), only * (1 + _NEAR)) if near else (first or 0, math.inf if last is None else last)
+        )
     if not 0 <= low <= high:
         raise UsageError(f"{flag} must be a range such as {example}, not {given}")
     return low, high

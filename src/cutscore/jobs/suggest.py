@@ -5,22 +5,23 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from cutscore.errors import UsageError
-from cutscore.jobs.inputs import PathLike, Paths, as_optional_path, as_paths, check_length, long_enough, read_story
+from cutscore.jobs.choosing import SongRequest, ranked_songs
+from cutscore.jobs.filters import Range, read_filter
+from cutscore.jobs.inputs import PathLike, Paths, as_optional_path, as_paths, check_length, read_story
 from cutscore.jobs.material import material_of
 from cutscore.jobs.options import EditOptions
-from cutscore.library.analysers import SONG_ANALYSER
-from cutscore.library.indexing import analyse_all
 from cutscore.match.matcher import load_matcher
 from cutscore.match.ranking import Ranker
 from cutscore.match.reasons import reason_for
 from cutscore.media.discovery import FOOTAGE, SONGS, find
+from cutscore.plan.score import Mood
 from cutscore.progress import Progress, quiet
 
 
 class Suggestion(BaseModel, frozen=True):
     path: Path
     score: float
-    """Higher is better: about 1 for music of another mood, 2 for the right mood, 3 for a perfect fit."""
+    """Higher is better: about 1 for music of another mood, 2 for the right mood, 3 for a perfect fit. Words add to it."""
     reason: str
     title: str | None
     artist: str | None
@@ -31,20 +32,35 @@ class Suggestion(BaseModel, frozen=True):
 def suggest(
     video: Paths,
     *,
-    music: Paths,
+    music: Paths | None = None,
+    library: bool = False,
+    about: str | None = None,
+    words: bool | None = None,
+    song_length: Range | None = None,
+    tempo: Range | None = None,
+    artist: str | None = None,
+    genre: str | None = None,
+    mood: Mood | None = None,
     top: int | None = None,
     length: float | None = None,
     matcher: PathLike | None = None,
     progress: Progress = quiet,
 ) -> list[Suggestion]:
-    """The songs in `music`, best first for `video`: all, or the first `top`. `make` uses the first."""
+    """The songs in `music`, best first for `video`: all, or the first `top`. `make` uses the first.
+
+    Of the `library`, only a shortlist is ranked. docs/library.md describes the filters, and docs/words.md the words.
+    """
     if top is not None and top < 1:
         raise UsageError(f"--top must be 1 or more, not {top}")
     check_length(length)
-    clips, songs = find(as_paths(video, "video"), FOOTAGE), find(as_paths(music, "music"), SONGS)
+    if music is None and not library:
+        raise UsageError("say where the songs are, with --music PATH or --library")
+    request = SongRequest(library, read_filter(song_length, tempo, mood, artist, genre), about, words)
+    request.check_source(has_music=music is not None)
+    clips = find(as_paths(video, "video"), FOOTAGE)
+    songs = [] if music is None else find(as_paths(music, "music"), SONGS)
     ranker = Ranker(load_matcher(as_optional_path(matcher)), read_story(clips, progress))
     usable = material_of(ranker.story, EditOptions()).usable_seconds
-    candidates = long_enough(analyse_all(songs, SONG_ANALYSER, progress).results, ranker.story, length, usable)
     return [
         Suggestion(
             path=entry.pairing.path,
@@ -54,5 +70,5 @@ def suggest(
             artist=entry.pairing.song.facts.artist,
             start=round(entry.pairing.start, 3),
         )
-        for entry in ranker.rank(candidates, length, usable)[:top]
+        for entry in ranked_songs(ranker, songs, request, length, usable, progress, top)[:top]
     ]

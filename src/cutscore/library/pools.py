@@ -37,9 +37,7 @@ class Pool(ABC):
         """`as_finished`, where an item is one task."""
         return self.as_finished(lambda item, mapper: next(iter(mapper(task, [item]))), items)
 
-    def as_finished(
-        self, run: Callable[[Item, Mapper], Result], items: Iterable[Item]
-    ) -> Finished[Item, Result]:
+    def as_finished(self, run: Callable[[Item, Mapper], Result], items: Iterable[Item]) -> Finished[Item, Result]:
         """Each item as it finishes. They are drawn only as there is room, so memory stays flat however many there are.
 
         `run` hands an item's tasks to the mapper and joins the results. A crash can break every task under way, so

@@ -112,7 +112,9 @@ class Update:
 
     def _analysis_of_twin(self, entry: Entry) -> SongAnalysis | None:
         twins = self.catalogue.with_digest(entry.digest)
-        payloads = (self.catalogue.store.get(SONG_ANALYSER.kind, SONG_ANALYSER.version, twin.identity) for twin in twins)
+        payloads = (
+            self.catalogue.store.get(SONG_ANALYSER.kind, SONG_ANALYSER.version, twin.identity) for twin in twins
+        )
         return next(filter(None, map(SONG_ANALYSER.unpack, payloads)), None)
 
     def _record(self, entry: Entry, analysis: SongAnalysis, *, is_stored: bool) -> None:

@@ -42,7 +42,10 @@ class Estimator:
     def __init__(self, ranker: Ranker, usual: Floats | None) -> None:
         self._ranker = ranker
         probes = np.random.default_rng(0).normal(0, _PROBE_SPREAD, (_PROBES, AXES))
-        sound, solver = load_landmarks().sound_of(probes), np.linalg.pinv(_terms(np.vstack([probes.T, np.ones(_PROBES)])))
+        sound, solver = (
+            load_landmarks().sound_of(probes),
+            np.linalg.pinv(_terms(np.vstack([probes.T, np.ones(_PROBES)]))),
+        )
 
         def quadratics(pseudo: Floats) -> Floats:
             scores = np.array([ranker.matcher.similarity(row[None], sound) for row in pseudo])

@@ -41,12 +41,16 @@ def fit_landmarks(matcher: Matcher, views: Floats, sound: Floats, seed: int) -> 
     pseudo = np.concatenate([matcher.pseudo_song(view[None]) for view in rng.choice(views, _POINTS)])
     music = rng.choice(sound, _POINTS)
     nudges = np.diag(_NUDGE * spread)
-    gradients = [matcher.similarity(pseudo, music + nudge) - matcher.similarity(pseudo, music - nudge) for nudge in nudges]
+    gradients = [
+        matcher.similarity(pseudo, music + nudge) - matcher.similarity(pseudo, music - nudge) for nudge in nudges
+    ]
     axes = np.linalg.svd(np.array(gradients), full_matrices=False)[0][:, :AXES] / spread[:, None]
     variances, turns = np.linalg.eigh(np.cov(((sound - centre) @ axes).T))
     encoder = axes @ turns / np.sqrt(variances.clip(1e-9))
     decoder = np.linalg.lstsq((sound - centre) @ encoder, sound - centre)[0]
-    return Landmarks(views.astype(np.float16), *(np.ascontiguousarray(part, np.float32) for part in (centre, encoder, decoder)))
+    return Landmarks(
+        views.astype(np.float16), *(np.ascontiguousarray(part, np.float32) for part in (centre, encoder, decoder))
+    )
 
 
 def _training_files(folder: Path) -> list[Found]:

@@ -1,0 +1,115 @@
+"""The list of videos for a batch: a table as spreadsheets save it, with one video a row."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from cutscore.errors import CutscoreError
+from cutscore.jobs.inputs import as_path
+from cutscore.limits import MOST_BATCH_BYTES, MOST_BATCH_VIDEOS
+from cutscore.media.texts import read_text
+from cutscore.progress import log
+
+_NEEDED = {"footage", "output"}
+_REPEATABLE = {"footage", "music"}
+_FILTERS = {"song_length", "tempo", "mood", "artist", "genre"}
+_COLUMNS = _NEEDED | _REPEATABLE | _FILTERS | {"length", "seed", "pace", "aspect", "title", "about", "style"}
+_DELIMITERS = ",;\t|"
+_MOST_TITLE_ROWS = 20
+_NUMBER = re.compile(r"\+?\d{1,9}(?:\.\d+|,\d{1,2})?")  # 1,200 could be two things.
+
+
+@dataclass(frozen=True)
+class Row:
+    source: Path
+    line: int
+    cells: dict[str, list[str]]
+    """By column, without the empty ones."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.source}, line {self.line}"
+
+    def text(self, column: str) -> str | None:
+        return self.cells.get(column, [None])[0]
+
+    def number(self, column: str) -> float | None:
+        if (text := self.text(column)) is None:
+            return None
+        if not _NUMBER.fullmatch(text):
+            raise CutscoreError(f"`{column}` is {text!r}; write a plain number, such as 30")
+        return float(text.replace(",", "."))
+
+    def paths(self, column: str) -> list[Path]:
+        """Counted from the list's own folder, with Windows's separators if that is how they make sense."""
+        paths = []
+        for text in self.cells.get(column, []):
+            spellings = text, *(unicodedata.normalize(form, text.replace("\\", "/")) for form in ("NFC", "NFD"))
+            places = [self.source.parent / as_path(spelling) for spelling in spellings]
+            paths.append(next((place for place in places if _exists(place)), places[1]))
+        return paths
+
+
+def read_rows(source: Path) -> list[Row]:
+    text = read_text(source, "list", MOST_BATCH_BYTES).strip("\ufeff\x1a")
+    if "\0" in text:
+        raise CutscoreError(f"{source}: is not a table in plain text; save it as CSV")
+    header, records = _table_in(source, text)
+    if unknown := sorted(set(header) - _COLUMNS - {""}):
+        log.warning("%s: ignored the column %s; the columns are %s", source, unknown[0], ", ".join(sorted(_COLUMNS)))
+    if twice := [column for column in sorted(_COLUMNS - _REPEATABLE) if header.count(column) > 1]:
+        raise CutscoreError(f"{source}: has two columns named `{twice[0]}`")
+    rows = []
+    for line, record in records:
+        row = Row(source, line, {})
+        if any(record[len(header) :]):
+            raise CutscoreError(f"{row.place}: has more cells than the header; put quotes round any that hold a comma")
+        for column, cell in zip(header, record, strict=False):
+            if cell and column in _COLUMNS:
+                row.cells.setdefault(column, []).append(cell)
+        if not row.cells or _names(record) == header:
+            continue
+        if missing := sorted(_NEEDED - set(row.cells)):
+            raise CutscoreError(f"{row.place}: has no `{missing[0]}`")
+        rows.append(row)
+        if len(rows) > MOST_BATCH_VIDEOS:
+            raise CutscoreError(f"{source}: is past the limit of {MOST_BATCH_VIDEOS:,} videos")
+    if not rows:
+        raise CutscoreError(f"{source}: lists no videos")
+    return rows
+
+
+def _table_in(source: Path, text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
+    """The header, which may lie under a title and shows what the delimiter is, and the records after it."""
+    lines = io.StringIO(text, newline=None).readlines()
+    for above, line in enumerate(lines[:_MOST_TITLE_ROWS]):
+        for delimiter in _DELIMITERS:
+            header = _names(next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), []))
+            if _NEEDED.issubset(header):
+                return header, _records(source, lines, above + 1, delimiter)
+    raise CutscoreError(f"{source}: has no header row that names the columns `footage` and `output`")
+
+
+def _records(source: Path, lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        for record in reader:
+            if not (record and record[0].startswith("# ")):
+                yield start + reader.line_num, [cell.strip() for cell in record]
+    except csv.Error as error:
+        raise CutscoreError(f"{source}, line {start + reader.line_num}: {error}; check its quotes") from error
+
+
+def _names(cells: list[str]) -> list[str]:
+    return ["_".join(re.findall(r"[^\W_]+", cell.casefold())) for cell in cells]
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:
+        return False

@@ -1,0 +1,117 @@
+"""One video to be made, in three steps: check the order, choose the song, then cut and write.
+
+Only the second step touches the library, so the third can run on any worker.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from cutscore.errors import UsageError
+from cutscore.jobs.choosing import SongRequest, ranked_songs
+from cutscore.jobs.delivery import Writer, check_targets, deliver, plan_writer
+from cutscore.jobs.drafting import plans_to_score, plans_to_song, seconds_to_fill
+from cutscore.jobs.inputs import read_story
+from cutscore.jobs.material import Material, material_of
+from cutscore.jobs.options import EditOptions
+from cutscore.jobs.scoring import Scoring
+from cutscore.match.matcher import load_matcher
+from cutscore.match.ranking import Pairing, Ranker
+from cutscore.media.discovery import Found, is_own_output
+from cutscore.media.writer import VIDEO_FORMATS
+from cutscore.outputs import check_suffix
+from cutscore.plan.model import Plan
+from cutscore.plan.storage import plan_path_for
+from cutscore.progress import Progress
+from cutscore.rendering.formats import write_rendering
+from cutscore.rendering.video import Encoding
+
+
+@dataclass(frozen=True)
+class Order:
+    options: EditOptions
+    scoring: Scoring
+    request: SongRequest
+    matcher: Path | None
+
+    def check(self, *, has_music: bool) -> None:
+        self.request.check_source(has_music=has_music)
+        has_songs = has_music or self.request.library
+        if has_songs and self.scoring != Scoring():
+            raise UsageError("--style and --soundfont are for a composed score; leave out --music and --library")
+        if not has_songs and self.options.editor == "paper":
+            raise UsageError("--editor paper needs --music or --library")
+
+
+class Choice(NamedTuple):
+    material: Material
+    song: Pairing | None
+    """None for a score that is yet to be composed."""
+
+
+@dataclass(frozen=True)
+class Destination:
+    output: Path
+    encoding: Encoding
+    variants: int = 1
+    storyboard: bool = False
+
+    def __post_init__(self) -> None:
+        check_suffix(self.output, [*VIDEO_FORMATS, ".json"])
+
+    @property
+    def files(self) -> list[Path]:
+        return [path for plan_path, renderings in self._targets() for path in (*renderings, plan_path)]
+
+    def checked(self, clips: list[Found], songs: Sequence[Found], *, overwrite: bool) -> list[Found]:
+        """The clips, less the outputs themselves if they are our own earlier results and lie in the footage's folder."""
+        targets = {file.resolve() for file in self.files}
+        clips = [
+            clip for clip in clips if clip.named or clip.path.resolve() not in targets or not is_own_output(clip.path)
+        ] or clips
+        check_targets(self.files, inputs=(file.path for file in (*clips, *songs)), overwrite=overwrite)
+        return clips
+
+    def write(self, plans: Sequence[Plan], progress: Progress) -> None:
+        if (music := plans[0].music).kind == "song":  # One from the library was not known before.
+            check_targets(self.files, inputs=[music.source], overwrite=True)
+        render = partial(write_rendering, encoding=self.encoding, progress=progress)
+        writers: dict[Path, Writer] = {}
+        for plan, (plan_path, renderings) in zip(plans, self._targets(), strict=True):
+            writers |= {path: partial(render, plan, suffix=path.suffix) for path in renderings}
+            writers |= plan_writer(plan, plan_path)
+        deliver(writers)
+
+    def _targets(self) -> list[tuple[Path, list[Path]]]:
+        """For each variant, where its plan goes, and all that is rendered from it."""
+        targets = []
+        for path in (variant_name(self.output, variant) for variant in range(1, self.variants + 1)):
+            pictures = [path.with_suffix(".storyboard.png")] * self.storyboard
+            is_plan = path.suffix.lower() == ".json"
+            targets.append((path, pictures) if is_plan else (plan_path_for(path), [path, *pictures]))
+        return targets
+
+
+def variant_name(output: Path, variant: int) -> Path:
+    suffix = output.name[-len(".cutscore.json") :] if output.name.endswith(".cutscore.json") else output.suffix
+    return output if variant == 1 else output.with_name(f"{output.name.removesuffix(suffix)}-{variant}{suffix}")
+
+
+def choose(order: Order, clips: Sequence[Found], songs: Sequence[Found], progress: Progress) -> Choice:
+    matcher, options = load_matcher(order.matcher), order.options
+    material = material_of(read_story(clips, progress), options)
+    if not (songs or order.request.library):
+        return Choice(material, None)
+    ranker, usable = Ranker(matcher, material.story), seconds_to_fill(material, options)
+    return Choice(material, ranked_songs(ranker, songs, order.request, options.length, usable, progress)[0].pairing)
+
+
+def plans_for(order: Order, choice: Choice, progress: Progress) -> list[Plan]:
+    material, pairing = choice
+    ranker = Ranker(load_matcher(order.matcher), material.story)
+    if pairing is None:
+        return list(plans_to_score(material, ranker, order.options, order.scoring, progress))
+    words = {pairing.path: pairing.words} if pairing.words else None
+    return list(plans_to_song(material, ranker, {pairing.path: pairing.song}, order.options, words))

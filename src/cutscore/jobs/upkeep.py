@@ -1,0 +1,89 @@
+"""Listing what the library holds, and pruning what is gone."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from cutscore.errors import UsageError
+from cutscore.jobs.filters import Range, read_filter
+from cutscore.jobs.inputs import Paths, as_paths
+from cutscore.library.catalogue import Catalogue
+from cutscore.library.store import opened_store
+from cutscore.library.whereabouts import State, states_of
+from cutscore.plan.score import Mood
+
+
+class LibrarySong(BaseModel, frozen=True):
+    path: Path
+    state: State
+    """A song is away if its whole folder or drive is out of reach."""
+    copy_of: Path | None = None
+    fault: str | None = None
+    """Why the file cannot be used. It then has none of the values below."""
+    title: str | None = None
+    artist: str | None = None
+    genre: str | None = None
+    duration: float | None = None
+    tempo: float | None = None
+    mood: str | None = None
+    has_lyrics: bool = False
+
+
+class PruneReport(BaseModel, frozen=True):
+    forgotten: list[Path]
+    away: list[Path]
+    """Out of reach, and kept."""
+
+
+def list_library(
+    paths: Paths | None = None,
+    *,
+    song_length: Range | None = None,
+    tempo: Range | None = None,
+    mood: Mood | None = None,
+    artist: str | None = None,
+    genre: str | None = None,
+    duplicates: bool = False,
+) -> list[LibrarySong]:
+    """The library's songs by path: all, or those under `paths` that pass the filters, or only the `duplicates`."""
+    wanted, is_within = read_filter(song_length, tempo, mood, artist, genre), _within(paths)
+    with opened_store() as store:
+        rows = sorted(Catalogue(store).everything(), key=lambda row: str(row[0].path))
+    states = states_of(entry for entry, _, _ in rows)
+    originals = {entry.digest: entry.path for entry, _, _ in reversed(rows) if states[entry] == "present"}
+    songs = []
+    for entry, card, has_lyrics in rows:
+        original = originals.get(entry.digest, entry.path)
+        copy_of = None if original == entry.path else original
+        if is_within(entry.path) and (copy_of or not duplicates) and (not wanted or (card and wanted.allows(card))):
+            known = {"path": entry.path, "state": states[entry], "copy_of": copy_of, "fault": entry.fault}
+            songs.append(LibrarySong(**known, has_lyrics=has_lyrics, **(card._asdict() if card else {})))
+    return songs
+
+
+def prune_library(paths: Paths | None = None, *, forget: bool = False, dry_run: bool = False) -> PruneReport:
+    """Drop the songs that were deleted: all, or those under `paths`. No music file is ever touched.
+
+    Songs that are only out of reach are kept. With `forget`, every song under `paths` is dropped, wherever it is.
+    """
+    if forget and paths is None:
+        raise UsageError("--forget needs the folders or songs to forget")
+    is_within = _within(paths)
+    with opened_store() as store:
+        catalogue = Catalogue(store)
+        states = states_of(entry for entry, _, _ in catalogue.everything())
+        states = {entry: state for entry, state in states.items() if is_within(entry.path)}
+        gone = [entry for entry, state in states.items() if forget or state == "deleted"]
+        if not dry_run:
+            catalogue.forget(gone)
+    away = [] if forget else [entry.path for entry, state in states.items() if state == "away"]
+    return PruneReport(forgotten=sorted(entry.path for entry in gone), away=sorted(away))
+
+
+def _within(paths: Paths | None) -> Callable[[Path], bool]:
+    if paths is None:
+        return lambda path: True
+    given = as_paths(paths, "folder")
+    places = [place for path in given for place in (path.resolve(), path.parent.resolve() / path.name)]
+    return lambda path: any(map(path.is_relative_to, places))
