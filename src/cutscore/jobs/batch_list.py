@@ -59,10 +59,7 @@ def read_rows(source: Path) -> list[Row]:
     if "\0" in text:
         raise CutscoreError(f"{source}: is not a table in plain text; save it as CSV")
     header, records = _table_in(source, text)
-    if unknown := sorted(set(header) - _COLUMNS - {""}):
-        log.warning("%s: ignored the column %s; the columns are %s", source, unknown[0], ", ".join(sorted(_COLUMNS)))
-    if twice := [column for column in sorted(_COLUMNS - _REPEATABLE) if header.count(column) > 1]:
-        raise CutscoreError(f"{source}: has two columns named `{twice[0]}`")
+    _check_columns(source, header)
     rows = []
     for line, record in records:
         row = Row(source, line, {})
@@ -92,6 +89,13 @@ def _table_in(source: Path, text: str) -> tuple[list[str], Iterator[tuple[int, l
             if _NEEDED.issubset(header):
                 return header, _records(source, lines, above + 1, delimiter)
     raise CutscoreError(f"{source}: has no header row that names the columns `footage` and `output`")
+
+
+def _check_columns(source: Path, header: list[str]) -> None:
+    if unknown := sorted(set(header) - _COLUMNS - {""}):
+        log.warning("%s: ignored %s; the columns are %s", source, ", ".join(unknown), ", ".join(sorted(_COLUMNS)))
+    if twice := [column for column in sorted(_COLUMNS - _REPEATABLE) if header.count(column) > 1]:
+        raise CutscoreError(f"{source}: has two columns named `{twice[0]}`")
 
 
 def _records(source: Path, lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:

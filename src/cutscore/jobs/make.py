@@ -56,11 +56,11 @@ def make(
     overwrite: bool = False,
     progress: Progress = quiet,
 ) -> Plan:
-    """Cut the footage to the best of the songs in `music` or the `library` or, with neither, to a score composed for it.
+    """Cut the footage to the best song in `music` or the `library` or, with neither, to a score composed for it.
 
     `footage` and `music` are files or folders. The video is written with its plan beside it, or the plan alone if
     `output` ends in `.json`. Further `variants` go to NAME-2, NAME-3 and so on, and the first's plan is returned.
-    docs/editing.md describes the options, but for the filters (docs/library.md) and words (docs/words.md).
+    docs/editing.md describes the options; docs/library.md the filters, and docs/words.md the words.
     """
     destination = Destination(as_path(output), Encoding(draft, hardware, encode), variants, storyboard)
     options = EditOptions(

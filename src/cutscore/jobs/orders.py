@@ -66,7 +66,7 @@ class Destination:
         return [path for plan_path, renderings in self._targets() for path in (*renderings, plan_path)]
 
     def checked(self, clips: list[Found], songs: Sequence[Found], *, overwrite: bool) -> list[Found]:
-        """The clips, less the outputs themselves if they are our own earlier results and lie in the footage's folder."""
+        """The clips, less the outputs if they are our own earlier results and lie in the footage's folder."""
         targets = {file.resolve() for file in self.files}
         clips = [
             clip for clip in clips if clip.named or clip.path.resolve() not in targets or not is_own_output(clip.path)

@@ -21,7 +21,7 @@ from cutscore.progress import Progress, quiet
 class Suggestion(BaseModel, frozen=True):
     path: Path
     score: float
-    """Higher is better: about 1 for music of another mood, 2 for the right mood, 3 for a perfect fit. Words add to it."""
+    """Higher is better: about 1 for music of another mood, 2 for the right mood, 3 for a perfect fit; plus words."""
     reason: str
     title: str | None
     artist: str | None

@@ -38,8 +38,7 @@ def fetch_text_model() -> None:
 def meaning_of(text: str) -> Floats:
     """A unit vector: the mean over the tokens of the text's first few passages."""
     tokenizer, encoder = _loaded()
-    tokens = tokenizer.encode(text[:_MOST_CHARACTERS], add_special_tokens=False).ids
-    opening, closing = tokenizer.token_to_id("[CLS]"), tokenizer.token_to_id("[SEP]")
+    opening, *tokens, closing = tokenizer.encode(text[:_MOST_CHARACTERS]).ids
     starts = range(0, max(len(tokens), 1), _TOKENS_A_PASSAGE)[:_MOST_PASSAGES]
     passages = ([opening, *tokens[start : start + _TOKENS_A_PASSAGE], closing] for start in starts)
     total = np.concatenate([encoder.states_of(passage) for passage in passages]).sum(axis=0)
@@ -59,6 +58,5 @@ def _loaded() -> tuple[Any, _Encoder]:
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(str(_TOKENIZER.fetch()))
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    return tokenizer, _Encoder(_GRAPH.fetch())
+    tokenizer.padding = tokenizer.truncation = None
+    return tokenizer.compile(), _Encoder(_GRAPH.fetch())

@@ -7,7 +7,7 @@ from cutscore.models.class_names import class_names
 
 _MOST_THINGS = 6
 _LEAST_SHARE = 0.15  # Of the likeliest thing's.
-# ImageNet names breeds and species, which songs do not. Its classes of one kind lie together.
+# ImageNet names breeds and species, which songs do not. These are the classes of each plainer word.
 _KINDS = {
     "fish": [range(7), range(389, 398)],
     "bird": [range(7, 25), range(80, 101), range(127, 147)],
@@ -16,6 +16,7 @@ _KINDS = {
     "cat": [range(281, 286)],
     "butterfly": [range(321, 327)],
     "monkey": [range(365, 383)],
+    "bottle": [range(number, number + 1) for number in (440, 680, 737, 898, 907)],
 }
 _KIND_OF = {number: kind for kind, spans in _KINDS.items() for span in spans for number in span}
 
