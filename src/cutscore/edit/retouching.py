@@ -53,6 +53,10 @@ def following(story: Story, segments: Ints, start: float, seconds: float) -> lis
     times = story.times[segments] - start
     subjects = np.column_stack([story.column(name)[segments] for name in ("subject_x", "subject_y")])
     keys = np.unique([0, *times[(times > 0.3) & (times < seconds - 0.3)], seconds])
+    if len(times) > 2 and (gaps := np.diff(times[-3:])).all():  # After the last glimpse, a steady move goes on.
+        speeds = np.diff(subjects[-3:], axis=0) / gaps[:, None]
+        steady = np.median([*speeds, (0, 0)], axis=0)
+        times, subjects = np.append(times, times[-1] + 2), np.vstack([subjects, (subjects[-1] + 2 * steady).clip(0, 1)])
     path = np.column_stack([np.interp(keys, times, axis) for axis in subjects.T])
     is_wild = (abs(np.diff(path, axis=0)).max(axis=1) > _FASTEST_PAN * np.diff(keys)).any()
     if is_wild or np.ptp(path, axis=0).max() < _STILL_SUBJECT:

@@ -12,7 +12,7 @@ _LEAST_SHARE = 0.2  # Of the length, on each side of the join.
 _MOST_MISMATCH = 0.3
 _MOST_SILENCE_SECONDS = 1.0
 _MOST_BARS = 600
-_MID_SECTION_COST = 0.12
+_MID_SECTION_COST, _MID_BAR_COST = 0.12, 0.2
 _MISFIT_COST = 0.4
 
 
@@ -29,8 +29,11 @@ def splice(song: SongAnalysis, length: float, fit: Floats) -> tuple[Stretch, Str
     leave, enter = leave[leave > 0], enter[leave > 0]
     # The jump fixes where the song must start, but for the little that its last ring can be cut or waited on.
     unheard = downbeats[enter] - downbeats[leave]
-    openings = np.unique([facts.first_sound, *downbeats])
-    start = openings[np.searchsorted(openings, earliest_end - unheard - length).clip(max=len(openings) - 1)]
+    openings = [np.unique([facts.first_sound, *marks]) for marks in (downbeats, song.beats)]
+    start = np.concatenate(
+        [each.take(np.searchsorted(each, earliest_end - unheard - length), mode="clip") for each in openings]
+    )
+    leave, enter, unheard = (np.tile(column, len(openings)) for column in (leave, enter, unheard))
     end, head = start + unheard + length, downbeats[leave] - start
     fits = (end >= earliest_end) & (end <= facts.last_sound + _MOST_SILENCE_SECONDS)
     fits &= np.minimum(head, length - head) >= _LEAST_SHARE * length
@@ -42,6 +45,7 @@ def splice(song: SongAnalysis, length: float, fit: Floats) -> tuple[Stretch, Str
     heard = np.interp([start, start + head, downbeats[enter], end], np.arange(len(suited)) * SEGMENT_SECONDS, suited)
     cost = mismatch - _MISFIT_COST * (heard[1] - heard[0] + heard[3] - heard[2]) / length
     cost += _MID_SECTION_COST * ~np.isin(start, [facts.first_sound, *song.sections])
+    cost += _MID_BAR_COST * ~np.isin(start, openings[0])
     if not (mismatch < _MOST_MISMATCH).any():
         return None
     best = np.argmin(np.where(mismatch < _MOST_MISMATCH, cost, np.inf))

@@ -48,7 +48,9 @@ def load_plan(path: Path) -> Plan:
     try:
         plan = Plan.model_validate(document)
     except ValidationError as error:
-        raise PlanError(f"{path}: " + "; ".join(map(_explain, error.errors()[:3]))) from error
+        # A list whose every item is faulty is also reported as too short.
+        faults = [fault for fault in error.errors() if fault["type"] != "too_short"] or error.errors()
+        raise PlanError(f"{path}: " + "; ".join(map(_explain, faults[:3]))) from error
 
     def locate(source: Path) -> Path:
         places = [Path(os.path.normpath(folder / os.path.expanduser(source))) for folder in (here, saved_in)]  # noqa: PTH111
@@ -74,7 +76,7 @@ def _read_object(path: Path) -> dict[str, Any]:
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         fields: dict[str, Any] = {}
         for name, value in pairs:
-            if fields.setdefault(name, value) != value:
+            if fields.setdefault(name, value) not in [value]:  # Unlike `!=`, this holds for NaN.
                 raise PlanError(f"{path}: `{name}` is given twice in one place, with different values")
         return fields
 

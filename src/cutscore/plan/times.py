@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import PlainSerializer, PlainValidator
 
-_SPELLING = re.compile(r"\d{1,12}(\.\d{1,18}|/0*[1-9]\d{0,11})?")
+_SPELLING = re.compile(r"\d{1,400}(\.\d{1,400}|/0{0,400}[1-9]\d{0,400})?")
 _LARGEST = 10**9
 
 

@@ -16,6 +16,7 @@ TARGET_LUFS = -14
 
 _CEILING_DB = -2  # Leaves room for the peaks that AAC adds.
 _MOST_GAIN_DB = 40
+_MOST_MAKE_UP_DB = 12
 _BYTES_A_SAMPLE = 8
 _BLOCK_SAMPLES = SAMPLE_RATE
 _CLICK_SAMPLES = SAMPLE_RATE // 200  # Even a hard edge gets 5 ms of fade, or it would click.
@@ -92,7 +93,12 @@ class Track:
             return limited(self.blocks(), SAMPLE_RATE, gain_db=min(gain, _MOST_GAIN_DB), ceiling_db=_CEILING_DB)
 
         if max(abs(block).max() for block in self.blocks()) > 10 ** ((_CEILING_DB - gain) / 20):
-            gain += min(TARGET_LUFS - integrated_loudness(at(gain), SAMPLE_RATE), 3)  # What the limiter takes away.
+            most = gain + _MOST_MAKE_UP_DB
+            for boldness in 1, 1.5, 2:  # The harder the limiter works, the less each further decibel gives.
+                shortfall = TARGET_LUFS - integrated_loudness(at(gain), SAMPLE_RATE)
+                gain = min(gain + boldness * shortfall, most)
+                if shortfall < 0.5:
+                    break
         return at(gain)
 
     def _write(self, start: int, block: Floats) -> None:

@@ -1,0 +1,71 @@
+"""The shipped composer, from cues to notes."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cutscore.composer import MOODS, STYLES, Cues, compose_takes
+from cutscore.evaluation.composer import fit
+from cutscore.evaluation.composer.pieces import piece_of
+from cutscore.plan.score import Tonic
+
+
+def montage_cues(seconds, seed):
+    """Shots of 2 to 7 s, each with a motion of its own."""
+    rng = np.random.default_rng(seed)
+    cuts = np.cumsum(rng.integers(60, 210, int(seconds))) / 30
+    cuts, times = cuts[cuts < seconds - 1], np.arange(round(seconds * 10)) / 10
+    motion = rng.uniform(0.05, 0.95, len(cuts) + 1)[np.searchsorted(cuts, times, "right")]
+    duration = Fraction(round(seconds * 30), 30)
+    return Cues(duration, tuple(cuts), motion, rng.uniform(0, 0.9, len(times)), 10, *rng.uniform(-1, 1, 2))
+
+
+@settings(max_examples=30)
+@given(
+    seconds=st.floats(1.5, 30),
+    seed=st.integers(0, 999),
+    mood=st.sampled_from(MOODS),
+    style=st.sampled_from(list(STYLES)),
+)
+def test_any_score_fills_its_video_and_ends_on_its_tonic(seconds, seed, mood, style):
+    cues = montage_cues(seconds, seed)
+    (score,) = compose_takes(cues, mood=mood, style=style, seed=seed)
+    piece = piece_of(score)
+    pitched = piece.pitched()
+    last_chord = pitched.pitch[pitched.end > pitched.end.max() - 1e-3]
+    assert piece.end.max() == pytest.approx(float(cues.duration), abs=1 / 60)
+    assert last_chord.min() % 12 == last_chord.max() % 12 == Tonic.__args__.index(score.key.tonic)
+    assert set(piece.step // 16) == set(range(len(score.beat_times()[::4])))
+    assert fit.tempo_bend(score) <= 0.06
+    assert (score.key.mode == "minor") == (mood in ("sad", "tense"))
+
+
+@pytest.fixture(scope="module")
+def long_scores():
+    return [(cues := montage_cues(90, seed), *compose_takes(cues, mood=mood)) for seed, mood in enumerate(MOODS)]
+
+
+def test_cuts_land_on_played_beats(long_scores):
+    hits = np.concatenate([fit.on_played_beats(score, fit.spaced_cuts(cues)) for cues, score in long_scores])
+    assert hits.mean() >= 0.85
+    assert max(fit.chance_on_played_beats(score) for _, score in long_scores) < 0.22
+
+
+def test_more_motion_gets_more_notes(long_scores):
+    assert min(fit.motion_correlation(cues, score) for cues, score in long_scores) >= 0.7
+
+
+def test_themes_return(long_scores):
+    for _, score in long_scores:
+        names = [section.name for section in score.sections]
+        assert len(names) > len(set(names)) > 1
+
+
+def test_a_seed_repeats_and_takes_differ():
+    cues = montage_cues(12, 0)
+    first, second = compose_takes(cues, seed=3, takes=2)
+    assert compose_takes(cues, seed=3, takes=2) == [first, second]
+    assert first.parts != second.parts != compose_takes(cues, seed=4, takes=2)[1].parts

@@ -1,0 +1,82 @@
+"""Training on a folder of MIDI made here, and the agreement of the network's two forms."""
+
+import numpy as np
+import pytest
+import symusic
+import torch
+
+import cutscore
+from cutscore.composer.model import SHIPPED_WEIGHTS
+from cutscore.composer.words import ATTRIBUTES
+from cutscore.evaluation.composer.likelihood import model_losses, recurrence_error
+from cutscore.training.composer import SIZES
+from cutscore.training.composer.corpus import draw_batch, load_corpus
+from cutscore.training.composer.export import load_run
+from cutscore.training.composer.network import Composer
+from support.making import write_clip
+
+
+@pytest.fixture(scope="module")
+def midi(tmp_path_factory):
+    """Twelve pieces of a tune over four chords, in several keys."""
+    folder, rng = tmp_path_factory.mktemp("midi"), np.random.default_rng(0)
+    for number in range(12):
+        score, (tune, chords) = symusic.Score(480), (symusic.Track(program=73), symusic.Track())
+        for bar in range(32):
+            triad = np.array([[0, 4, 7], [5, 9, 12], [7, 11, 14], [0, 4, 7]][bar % 4]) + number % 5
+            chords.notes.extend([symusic.Note(1920 * bar, 1900, 48 + pitch, 70) for pitch in triad.tolist()])
+            tune.notes.extend(
+                [symusic.Note(1920 * bar + 480 * beat, 460, 72 + int(rng.choice(triad)), 90) for beat in range(4)]
+            )
+        score.tracks.extend([tune, chords])
+        score.dump_midi(folder / f"{number}.mid")
+    (folder / "broken.mid").write_text("not MIDI")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def sheet(midi, tmp_path_factory):
+    return load_corpus(midi, tmp_path_factory.mktemp("corpus"))["train"]
+
+
+def test_training_learns_resumes_and_composes(tmp_path, midi, sheet):
+    def pitch_loss(weights):
+        return model_losses(weights, sheet, windows=4)["pitch"]
+
+    first, *_ = cutscore.train("composer", midi, output=tmp_path / "first", size="tiny", tokens=8192)
+    second, *_ = cutscore.train("composer", midi, output=tmp_path / "second", resume=first, tokens=30 * 8192)
+    assert load_run(second).words == 31 * 8192
+    assert pitch_loss(second) < pitch_loss(first) - 0.1
+    assert recurrence_error(second, sheet, length=100) < 1e-3
+    plan = cutscore.compose(write_clip(tmp_path / "clip.mp4"), output=tmp_path / "out.mid", composer=second, takes=1)
+    assert plan.music.duration == 4
+    with pytest.raises(cutscore.CutscoreError, match="already exists"):
+        cutscore.train("composer", midi, output=tmp_path / "second", resume=first, tokens=1)
+
+
+def test_the_shipped_weights_are_trained_and_their_two_forms_agree(sheet):
+    losses = model_losses(SHIPPED_WEIGHTS, sheet, windows=2)
+    assert all(
+        losses[each.name] < np.log(each.size) / 2 for each in ATTRIBUTES if each.name in ("pitch", "beat", "duration")
+    )
+    assert recurrence_error(SHIPPED_WEIGHTS, sheet, length=300) < 1e-3
+
+
+def test_no_word_sees_a_later_one(sheet):
+    context, hints, _ = map(torch.from_numpy, draw_batch(sheet, np.random.default_rng(0), windows=2, length=200))
+    context[1, :150], hints[1, :150] = context[0, :150], hints[0, :150]
+    with torch.no_grad():
+        logits = load_run(SHIPPED_WEIGHTS).network.eval()(context, hints)
+    assert torch.allclose(logits[0, :150], logits[1, :150], atol=1e-4)
+    assert not torch.allclose(logits[0, 150:], logits[1, 150:], atol=0.1)
+
+
+def test_the_papers_size_is_a_preset():
+    with torch.device("meta"):
+        network = Composer(SIZES["paper"])
+    assert (len(network.rhythm.blocks), len(network.note.blocks), network.size.width) == (12, 12, 512)
+
+
+def test_a_folder_with_no_midi_is_refused(tmp_path):
+    with pytest.raises(cutscore.CutscoreError, match="no MIDI file to train on"):
+        cutscore.train("composer", tmp_path, output=tmp_path / "model")

@@ -1,0 +1,98 @@
+"""Whatever stops a job, the user's files stay whole and the next run goes on from the cache."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import cutscore
+from support.making import write_clip
+from support.reading import run, watch
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals and resource limits")
+
+STOPPED_AT_A_STAGE = """
+import os, signal, sys
+from contextlib import nullcontext
+import cutscore.cli
+
+stage, number = sys.argv.pop(1), int(sys.argv.pop(1))
+
+def progress(name, done, total):
+    if name == stage and done >= total / 2:
+        os.killpg(0, number)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+cutscore.cli.make.progress_bars = lambda: nullcontext(progress)
+cutscore.cli.main()
+"""
+
+
+@pytest.mark.parametrize("stage", ["Watching footage", "Rendering"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_a_stop_loses_nothing(tmp_path, footage, song, empty_cache, stage, name):
+    (folder := tmp_path / "results").mkdir()
+    (output := folder / "out.mp4").write_text("an earlier result")
+    clips = sorted(footage.iterdir())[:4]
+    arguments = [
+        stage,
+        getattr(signal, name).value,
+        "make",
+        *clips,
+        "--music",
+        song,
+        "-o",
+        output,
+        "--overwrite",
+        "--encode",
+    ]
+    command = [sys.executable, "-c", STOPPED_AT_A_STAGE, *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, text=True, start_new_session=True, timeout=120)
+    assert result.returncode != 0
+    assert "Traceback" not in result.stderr
+    assert output.read_text() == "an earlier result"
+    assert [path for path in folder.iterdir() if name != "SIGKILL" or not path.name.startswith(".")] == [output]
+
+    watched = []
+    cutscore.make(clips, music=song, output=output, overwrite=True, progress=lambda *step: watched.append(step))
+    assert max([total for stage, _, total in watched if stage == "Watching footage"], default=0) <= 2
+    assert watch(output).complaints == []
+
+
+def test_a_killed_runs_draft_is_swept_up_once_it_is_old(tmp_path, footage, song):
+    old, recent = tmp_path / ".cutscore-0123456789ab.part", tmp_path / ".cutscore-ba9876543210.part"
+    for draft in old, recent:
+        draft.write_text("half")
+    os.utime(old, (0, 0))
+    cutscore.make(footage, music=song, length=2, output=tmp_path / "out.mp4")
+    assert (old.exists(), recent.exists()) == (False, True)
+
+
+@pytest.mark.parametrize(("room", "is_cached"), [(20_000, False), (200_000, True), (2_000_000, True)])
+def test_a_full_disk_loses_nothing(tmp_path, song, empty_cache, room, is_cached):
+    """A cap on file size stands in for it. In turn it stops the library, the sound's scratch file and the video."""
+    import resource
+
+    noise = np.random.default_rng(0).integers
+    clip = write_clip(tmp_path / "clip.mp4", 3, paint=lambda _: noise(0, 255, (360, 640, 3), np.uint8))
+    (folder := tmp_path / "results").mkdir()
+    (output := folder / "out.mp4").write_text("an earlier result")
+    if is_cached:
+        cutscore.make(clip, music=song, output=tmp_path / "plan.json")
+    arguments = "make", clip, "--music", song, "-o", output, "--overwrite"
+    result = run(*arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1), result.stderr
+    assert (list(folder.iterdir()), output.read_text()) == ([output], "an earlier result")
+    assert cutscore.make(clip, music=song, output=output, overwrite=True).duration == 3
+
+
+def test_a_second_run_analyses_nothing(tmp_path, footage, song):
+    stages = set()
+    cutscore.make(footage, music=song, length=5, output=tmp_path / "first.json")
+    cutscore.make(
+        footage, music=song, length=8, output=tmp_path / "again.mp4", progress=lambda stage, *_: stages.add(stage)
+    )
+    assert stages == {"Rendering"}

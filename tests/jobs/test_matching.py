@@ -1,0 +1,56 @@
+import json
+
+import numpy as np
+import pytest
+
+import cutscore
+from cutscore.samples.tunes import TUNES, play
+from support.making import scenery, write_clip, write_song
+from support.reading import run, watch
+
+
+@pytest.fixture(scope="module")
+def music(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tunes")
+    for tune in TUNES:
+        write_song(folder / f"{tune.name}.flac", play(tune).mean(axis=1))
+    return folder
+
+
+def test_livelier_footage_favours_livelier_music_and_says_why(tmp_path, music):
+    def scores(name, speed, reason):
+        clip = write_clip(tmp_path / name, 12, paint=scenery(3, (320, 180), speed), sound=False)
+        ranking = cutscore.suggest(clip, music=music)
+        assert [entry.score for entry in ranking] == sorted((entry.score for entry in ranking), reverse=True)
+        assert reason in ranking[0].reason
+        return {entry.path.stem: entry.score for entry in ranking}
+
+    calm, fast = scores("calm.mp4", 0, "hardly any motion"), scores("fast.mp4", 200, "fast motion")
+    assert fast["Night Chase"] - fast["Still Water"] > calm["Night Chase"] - calm["Still Water"]
+
+
+def test_make_takes_the_song_that_suggest_puts_first(tmp_path, footage, music):
+    ranking = json.loads(run("suggest", footage, "--music", music, "--length", 10, "--top", 2, "--json").stdout)
+    plan = cutscore.make(footage, music=music, length=10, output=tmp_path / "plan.json")
+    assert (len(ranking), ranking[0]["path"]) == (2, str(plan.music.source))
+
+
+def test_analyze_reports_and_draws(tmp_path, song):
+    sights = [scenery(seed, (320, 180)) for seed in (1, 2, 3)]
+    clip = write_clip(
+        tmp_path / "edited.mp4", 6, paint=lambda time: sights[np.searchsorted([1.49, 4.19], float(time))](time)
+    )
+    seen, heard = (json.loads(run("analyze", file, "--json", "--plot", cwd=tmp_path).stdout) for file in (clip, song))
+    assert (seen["cuts"], seen["duration"], seen["width"], seen["height"]) == ([1.5, 4.2], 6, 320, 180)
+    assert (heard["tempo"], heard["duration"], heard["sections"][0]) == (120, 40, 0)
+    assert heard["downbeats"][:5] == pytest.approx([0, 2, 4, 6, 8], abs=0.02)
+    assert all(-1 <= report[scale] <= 1 for report in (seen, heard) for scale in ("valence", "arousal"))
+    assert {path.name for path in tmp_path.glob("*.png")} == {"edited.analysis.png", "groove.analysis.png"}
+
+
+def test_the_demo_needs_no_files(tmp_path):
+    result = run("demo", cwd=tmp_path)
+    plan = cutscore.load_plan(tmp_path / "demo.cutscore.json")
+    assert (result.returncode, result.stderr, plan.music.kind) == (0, "", "score")
+    assert len({shot.source for shot in plan.shots}) >= 5
+    assert watch(tmp_path / "demo.mp4").times[-1] == pytest.approx(20, abs=0.07)
