@@ -1,0 +1,188 @@
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cutscore
+from cutscore.analysis.song import SongAnalysis, SongFacts
+from cutscore.analysis.story import story_of
+from cutscore.edit.selection import _story_windows, select_segments
+from cutscore.jobs import searching
+from cutscore.jobs.filters import read_filter
+from cutscore.library.analysers import CLIP_ANALYSER
+from cutscore.library.indexing import analyse_one
+from cutscore.match.landmarks import AXES, load_landmarks
+from cutscore.match.matcher import load_matcher
+from cutscore.match.ranking import Ranker
+from cutscore.match.shortlist import Estimator, _mean_target_costs, summary_of
+from cutscore.match.stretches import Songs, best_stretches
+from cutscore.progress import quiet
+from cutscore.training.landmarks import fit_landmarks
+from support.making import groove, write_song
+
+
+def made_up_songs(count, seed=0):
+    """Songs of 20 to 80 s whose sections each have a sound of their own."""
+    rng, songs, none = np.random.default_rng(seed), {}, np.zeros(0)
+    for number in range(count):
+        segments = int(rng.integers(10, 40))
+        sections = np.append(0, np.sort(rng.uniform(0, 2 * segments - 1, 3)))
+        section_of = np.searchsorted(sections, 2 * np.arange(segments), side="right") - 1
+        codes = rng.normal(0, 0.8, AXES) + rng.normal(0, 0.5, (4, AXES))[section_of]
+        features = load_landmarks().sound_of(codes + rng.normal(0, 0.3, codes.shape)).astype(np.float32)
+        facts = SongFacts(2.0 * segments, 0, 2.0 * segments, None, None, None)
+        songs[Path(str(number))] = SongAnalysis(facts, features, none, none, sections, none, none)
+    return songs
+
+
+@pytest.fixture(scope="module")
+def seen(clip):
+    return analyse_one(clip, CLIP_ANALYSER, quiet)
+
+
+def ranker_for(seen, views):
+    """For clips that have the pseudo songs of the landmarks' `views`."""
+    ranker = Ranker(load_matcher(), story_of({Path(str(place)): seen for place in range(len(views))}))
+    ranker.pseudo = load_landmarks().usual_songs(ranker.matcher)[views].repeat(len(seen.glimpses), axis=0)
+    return ranker
+
+
+@pytest.mark.parametrize(("views", "length"), [([3], None), (list(range(8)), 10), (list(range(12)), None)])
+def test_the_first_stage_puts_the_best_songs_near_the_top(seen, views, length):
+    songs, ranker = made_up_songs(300), ranker_for(seen, views)
+    usual, usable = load_landmarks().usual_songs(ranker.matcher), float(ranker.story.duration)
+    durations = np.array([song.facts.duration for song in songs.values()])
+    estimates = Estimator(ranker, usual).scores(list(map(summary_of, songs.values())), durations, length, usable)
+    best = [int(entry.pairing.path.name) for entry in ranker.rank(songs, length, usable, None, usual)[:10]]
+    assert set(best) <= set(np.argsort(-estimates)[:40].tolist())
+
+
+def test_the_landmarks_still_hold_what_the_shipped_matcher_listens_for():
+    """If this fails after the matcher is retrained, run `cutscore train landmarks`."""
+    landmarks, matcher, rng = load_landmarks(), load_matcher(), np.random.default_rng(0)
+    sound = landmarks.sound_of(rng.normal(size=(400, AXES)))
+    sound += sound.std(axis=0) * rng.normal(size=sound.shape)
+    pseudo = landmarks.usual_songs(matcher)[:1]
+    scores = matcher.similarity(pseudo, sound)
+    for each in landmarks, fit_landmarks(matcher, landmarks.views.astype(np.float32), sound, 0):
+        assert np.std(matcher.similarity(pseudo, each.sound_of(each.codes_of(sound))) - scores) < 0.05 * scores.std()
+
+
+def test_the_handicap_shares_out_the_first_places(seen):
+    songs, usual = made_up_songs(40), load_landmarks().usual_songs(load_matcher())
+    rankers = [ranker_for(seen, [view]) for view in range(len(usual))]
+    plain, held = (
+        [ranker.rank(songs, 4, 4, None, others)[0].pairing.path for ranker in rankers] for others in (None, usual)
+    )
+    assert len(set(held)) > len(set(plain))
+    assert max(map(held.count, held)) < max(map(plain.count, plain))
+
+
+@given(st.integers(1, 14), st.integers(1, 14), st.integers(0, 999))
+def test_the_first_stage_aligns_as_the_editor_does(one, other, seed):
+    (slots, segments), rng = sorted([one, other]), np.random.default_rng(seed)
+    weights, table = rng.uniform(0.2, 2, segments), rng.uniform(0.3, 1, (segments, slots, 3))
+    starts, stops = _story_windows(weights, slots)
+    costs = [table[start:stop, slot] for slot, (start, stop) in enumerate(zip(starts, stops, strict=True))]
+    edits = [
+        select_segments(weights, slots, target_cost=lambda *pair, song=song: song[pair], join_cost=lambda a, _: 0 * a)
+        for song in table.transpose(2, 0, 1)
+    ]
+    assert _mean_target_costs(costs, starts.tolist()) == pytest.approx([edit.target_cost for edit in edits], abs=1e-5)
+
+
+@given(st.integers(0, 999), st.floats(1, 90))
+def test_a_songs_stretch_does_not_depend_on_its_neighbours(seed, length):
+    songs = list(made_up_songs(4, seed).values())
+    fits, each = [song.features[:, 9] for song in songs], list(map(Songs.of_one, songs))
+    together = Songs(*map(np.concatenate, zip(*each, strict=True)))
+    owner, starts = best_stretches(together, np.concatenate(fits), np.full(4, length))
+    alone = [best_stretches(one, fit, np.array([length])).start[0] for one, fit in zip(each, fits, strict=True)]
+    assert starts[np.searchsorted(owner, range(4))].tolist() == alone
+    assert (starts <= np.maximum(together.durations[owner] - length, 0)).all()
+
+
+def test_a_song_of_one_segment_has_a_summary(seen):
+    (song,) = made_up_songs(1).values()
+    song = replace(song, facts=replace(song.facts, duration=1.2), features=song.features[:1], sections=np.zeros(1))
+    ranker = ranker_for(seen, [0])
+    estimate = Estimator(ranker, None).scores([summary_of(song)], np.array([1.2]), None, 4)
+    assert estimate == pytest.approx([ranker.rank({Path("a"): song}, None, 4)[0].score], abs=0.02)
+
+
+def test_make_takes_the_librarys_best_song(music, clip, tmp_path):
+    shutil.copy(music / "fast.flac", music / "twin.flac")
+    cutscore.index(music)
+    ranking = cutscore.suggest(clip, library=True)
+    assert sorted(song.title[:3] for song in ranking) == ["100", "Num", "Qui"]
+    assert cutscore.make(clip, library=True, output=tmp_path / "plan.json").music.source == ranking[0].path
+    assert cutscore.make(clip, library=True, genre="ambient", output=tmp_path / "a.json").music.title == "Quiet Hours"
+
+
+def test_the_shortlist_passes_over_songs_that_are_too_short_or_out_of_reach(music, clip, monkeypatch, caplog):
+    write_song(music / "jingle.flac", groove(120, 2))
+    cutscore.index(music)
+    monkeypatch.setattr(searching, "_SHORTEST_LIST", 1)
+    order = []
+    for _ in range(3):
+        (best,) = cutscore.suggest(clip, library=True)
+        order.append(best.path.stem)
+        best.path.unlink()
+    assert (sorted(order), "2 of the library's songs cannot be found" in caplog.text) == (
+        ["fast", "middling", "slow"],
+        True,
+    )
+    with pytest.raises(cutscore.CutscoreError, match=r"the longest, .*jingle.flac, lasts 2.00 s"):
+        cutscore.suggest(clip, library=True, length=3)
+
+
+def test_filters_agree_wherever_they_are_used(music, clip):
+    cutscore.index(music)
+    moods = {song.path.stem: song.mood for song in cutscore.list_library()}
+    for wanted, expected in [
+        ({"song_length": "7-"}, ["fast", "middling"]),
+        ({"song_length": "-0:07"}, ["slow"]),
+        ({"tempo": 110}, ["middling"]),
+        ({"artist": "BJORK'S"}, ["slow"]),
+        ({"genre": "rock", "song_length": (9, 11)}, ["fast"]),
+        ({"mood": moods["slow"]}, sorted(name for name in moods if moods[name] == moods["slow"])),
+    ]:
+        sources = {"library": True}, {"music": music}
+        for songs in cutscore.list_library(**wanted), *(cutscore.suggest(clip, **each, **wanted) for each in sources):
+            assert sorted(song.path.stem for song in songs) == expected
+    for text in "%", "_", "' OR 1=1 --", "\udce9":
+        with pytest.raises(cutscore.CutscoreError, match="no song passes the filters"):
+            cutscore.suggest(clip, library=True, artist=text)
+
+
+@given(st.text("0123456789-–.: ae", max_size=9))
+def test_a_range_is_read_in_order_or_refused(text):
+    try:
+        low, high = read_filter(text, None, None, None, None).length
+    except cutscore.UsageError as error:
+        message = str(error)
+        assert message.startswith("--song-length must be a range")
+    else:
+        assert 0 <= low <= high
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"library": True}, "the library holds no songs"),
+        ({"library": True, "music": "."}, "either --music or --library"),
+        ({"about": "the sea"}, "add --music or --library"),
+        ({"tempo": "90-120"}, "add --music or --library"),
+        ({"library": True, "tempo": "120-90"}, "--tempo must be a range"),
+        ({"library": True, "mood": "jolly"}, "--mood must be one of"),
+        ({"library": True, "about": "sea" * 400}, "--about must have from 1 to"),
+        ({"library": True, "about": "sea", "words": False}, "--about cannot go with --no-words"),
+    ],
+)
+def test_a_wrong_call_is_refused_before_any_footage_is_read(empty_cache, tmp_path, options, message):
+    with pytest.raises(cutscore.CutscoreError, match=message):
+        cutscore.make(tmp_path / "absent.mp4", output=tmp_path / "out.mp4", **options)
