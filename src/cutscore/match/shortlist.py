@@ -1,14 +1,16 @@
 """The first stage of a search: `Ranker.rank` imitated for thousands of songs at once, from their summaries."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from cutscore.analysis.song import SongAnalysis
 from cutscore.arrays import Floats
-from cutscore.edit.selection import _story_windows
+from cutscore.edit.selection import PairCost, _story_windows
 from cutscore.match.landmarks import AXES, load_landmarks
+from cutscore.match.many_edits import edit_costs
 from cutscore.match.popularity import handicap
 from cutscore.match.ranking import Ranker
 from cutscore.match.stretches import Songs, best_stretches, slot_middles
@@ -19,6 +21,7 @@ _CODE, _MILLISECOND = np.dtype("<i2"), np.dtype("<u4")
 _PROBES, _PROBE_SPREAD = 200, 1.5
 _PAIRS = np.triu_indices(_WIDTH)
 _NEAR_TIE = 0.003  # The full metric could choose either of two stretches this close, so both are tried.
+_MOST_JOINED = 320
 _PAIRS_AT_ONCE = 5_000_000  # Of a song and a segment of footage. Bounds memory however long the footage is.
 
 
@@ -41,6 +44,7 @@ class Estimator:
 
     def __init__(self, ranker: Ranker, usual: Floats | None) -> None:
         self._ranker = ranker
+        self._joins_so_far = np.zeros(2)  # Their sum and their number, for the cost of the usual join.
         probes = np.random.default_rng(0).normal(0, _PROBE_SPREAD, (_PROBES, AXES))
         sound, solver = (
             load_landmarks().sound_of(probes),
@@ -84,34 +88,30 @@ class Estimator:
         return best
 
     def _edit_scores(self, music: Floats) -> Floats:
-        """From the codes under each slot, shaped (slots, codes, songs). Joins are left to the second stage."""
-        starts, stops = _story_windows(self._ranker.story.weights, len(music))
-        if len(music) == len(self._segments):
-            starts, stops = np.arange(len(music)), np.arange(len(music)) + 1
-        windows = zip(starts, stops, music, strict=True)
-        costs = [1 / _similarity(self._segments[start:stop], codes) for start, stop, codes in windows]
-        scores = 1 / _mean_target_costs(costs, starts.tolist())
+        """From the codes under each slot, shaped (slots, codes, songs)."""
+        slots = len(music)
+        if slots == len(self._segments):
+            pairs = zip(self._segments, music, strict=True)
+            costs = np.sum([1 / _similarity(segment, codes) for segment, codes in pairs], axis=0)
+        else:
+            starts, stops = _story_windows(self._ranker.story.weights, slots)
+            spans = zip(starts, stops, music, strict=True)
+            windows = [1 / _similarity(self._segments[start:stop], codes) for start, stop, codes in spans]
+            targets, joins, counts = edit_costs(windows, starts.tolist(), self._join_cost)
+            self._joins_so_far += joins.sum(), counts.sum()
+            costs = targets + joins - counts * self._joins_so_far[0] / max(self._joins_so_far[1], 1)
+        scores = slots / costs
         return scores if self._usual is None else scores - handicap(_similarity(self._usual, music.mean(axis=0)).T)
 
-
-def _mean_target_costs(costs: list[Floats], starts: list[int]) -> Floats:
-    """`dtw.align` with a column for each song, and then the cheapest segment of each slot's run.
-
-    Only the cost of the path is wanted, so each state carries that along and nothing is traced back.
-    """
-    never = np.full((3, costs[0].shape[1]), np.inf, np.float32)
-    # For each segment that the last slot could end on: the path's sum, its targets before that slot, and that slot's.
-    ends = {-1: np.zeros_like(never)}
-    for window, start in zip(costs, starts, strict=True):
-        state, reached = never, {}
-        for segment, cost in enumerate(window, start):
-            if (before := ends.get(segment - 1)) is not None:
-                entering = np.array([before[0], before[1] + before[2], cost])
-                state = entering if state is never else np.where(before[0] <= state[0], entering, state)
-            if state is not never:
-                state = reached[segment] = np.array([state[0] + cost, state[1], np.minimum(state[2], cost)])
-        ends = reached
-    return ends[max(ends)][1:].sum(axis=0) / len(costs)
+    @cached_property
+    def _join_cost(self) -> PairCost:
+        """PDCC from a table. In long footage, each segment goes by the nearest of a few hundred."""
+        codes = load_landmarks().codes_of(self._ranker.pseudo)
+        count = min(len(codes), _MOST_JOINED)
+        kept = np.linspace(0, len(codes) - 1, count).round().astype(int)
+        nearest = (np.square(codes[kept]).sum(axis=1) - 2 * codes @ codes[kept].T).argmin(axis=1)
+        table = self._ranker.join_cost(kept.repeat(count), np.tile(kept, count))
+        return lambda earlier, later: table.take(count * nearest[earlier] + nearest[later])
 
 
 def _similarity(quadratics: Floats, codes: Floats) -> Floats:
