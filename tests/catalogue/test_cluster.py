@@ -16,7 +16,7 @@ from distributed import Client
 
 import cutscore
 from cutscore.library import cluster
-from cutscore.library.pools import Pool, opened_pool
+from cutscore.library.pools import LOCAL, Pool, opened_pool
 from support.reading import watch
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals")
@@ -107,6 +107,10 @@ def test_an_address_with_no_scheduler_is_reported(music, monkeypatch):
             cutscore.index(music, scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
     with pytest.raises(cutscore.UsageError, match="needs an address"):
         cutscore.index(music, scheduler="")
+
+
+def test_every_task_runs_on_the_same_few_local_workers():
+    assert len({future.result() for _, future in LOCAL.each(lambda _: os.getpid(), range(40))}) <= LOCAL.width()
 
 
 def test_a_pool_draws_items_only_as_it_has_room():

@@ -76,14 +76,18 @@ class Pool(ABC):
 
 
 class _LocalPool(Pool):
+    def __init__(self) -> None:
+        # loky keeps a pool for each thread that asks for one, so only this thread asks.
+        self._keeper = ThreadPoolExecutor(1)
+
     def map(self, task: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-        return on_workers(task, items)
+        return self._keeper.submit(on_workers, task, items).result()
 
     def width(self) -> int:
         return WORKERS
 
     def stop(self) -> None:
-        stop_workers()
+        self._keeper.submit(stop_workers).result()
 
 
 LOCAL = _LocalPool()
