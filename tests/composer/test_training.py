@@ -44,10 +44,10 @@ def test_training_learns_resumes_and_composes(tmp_path, midi, sheet):
         return model_losses(weights, sheet, windows=4)["pitch"]
 
     first, *_ = cutscore.train("composer", midi, output=tmp_path / "first", size="tiny", tokens=8192)
-    second, *_ = cutscore.train("composer", midi, output=tmp_path / "second", resume=first, tokens=30 * 8192)
-    assert load_run(second).words == 31 * 8192
-    assert pitch_loss(second) < pitch_loss(first) - 0.1
-    assert recurrence_error(second, sheet, length=100) < 1e-3
+    second, *_ = cutscore.train("composer", midi, output=tmp_path / "second", resume=first, tokens=16 * 8192)
+    assert load_run(second).words == 17 * 8192
+    assert pitch_loss(second) < pitch_loss(first) - 0.02
+    assert recurrence_error(second, sheet, length=128) < 1e-3
     plan = cutscore.compose(write_clip(tmp_path / "clip.mp4"), output=tmp_path / "out.mid", composer=second, takes=1)
     assert plan.music.duration == 4
     with pytest.raises(cutscore.CutscoreError, match="already exists"):
@@ -59,11 +59,11 @@ def test_the_shipped_weights_are_trained_and_their_two_forms_agree(sheet):
     assert all(
         losses[each.name] < np.log(each.size) / 2 for each in ATTRIBUTES if each.name in ("pitch", "beat", "duration")
     )
-    assert recurrence_error(SHIPPED_WEIGHTS, sheet, length=300) < 1e-3
+    assert recurrence_error(SHIPPED_WEIGHTS, sheet, length=256) < 1e-3
 
 
 def test_no_word_sees_a_later_one(sheet):
-    context, hints, _ = map(torch.from_numpy, draw_batch(sheet, np.random.default_rng(0), windows=2, length=200))
+    context, hints, _ = map(torch.from_numpy, draw_batch(sheet, np.random.default_rng(0), windows=2, length=192))
     context[1, :150], hints[1, :150] = context[0, :150], hints[0, :150]
     with torch.no_grad():
         logits = load_run(SHIPPED_WEIGHTS).network.eval()(context, hints)

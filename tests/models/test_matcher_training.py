@@ -61,7 +61,7 @@ def test_scores_stay_positive_for_any_input(planted):
 
 
 def test_ranking_accuracy_is_the_papers_formula():
-    assert ranking_accuracy(np.array([[3, 2, 1], [3, 2, 1], [3, 2, 1]]), "abc") == pytest.approx([1, 0.75, 0.5])
+    assert ranking_accuracy(np.array([[3, 2, 1], [3, 2, 1], [3, 2, 1]]), list("abc")) == pytest.approx([1, 0.75, 0.5])
 
 
 def test_a_users_own_folder_trains_a_matcher_that_make_takes(tmp_path, footage, song):

@@ -26,7 +26,7 @@ _RATE = Fraction(30)
 _SIDEWAYS = (5, 6, 7, 8)  # EXIF orientations.
 
 pi_heif.register_heif_opener()
-Image.MAX_IMAGE_PIXELS = MOST_PHOTO_PIXELS  # Pillow's own limit is under what a 200-megapixel phone takes.
+Image.MAX_IMAGE_PIXELS = 2 * MOST_PHOTO_PIXELS  # Pillow warns from its own limit, which a phone's photo can pass.
 
 
 def is_photo(path: Path) -> bool:
