@@ -1,0 +1,80 @@
+"""The baselines that are Python programs. Each runs in a process of its own: `peers.py NAME ARGUMENT…`."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+
+def farneback(video: str) -> None:
+    """The first step of Yang et al. 2022, with the settings of the code that they build on."""
+    import cv2
+
+    capture, before = cv2.VideoCapture(video), None
+    while (frame := capture.read()[1]) is not None:
+        grey = cv2.cvtColor(cv2.resize(frame, (frame.shape[1] * 360 // frame.shape[0], 360)), cv2.COLOR_BGR2GRAY)
+        if before is not None:
+            abs(cv2.calcOpticalFlowFarneback(before, grey, None, 0.5, 3, 15, 3, 5, 1.2, 0)).mean()
+        before = grey
+
+
+def pyscenedetect(video: str) -> None:
+    from scenedetect import AdaptiveDetector, detect
+
+    print(json.dumps([start.get_seconds() for start, _ in detect(video, AdaptiveDetector())[1:]]))
+
+
+def our_cuts(video: str) -> None:
+    from cutscore.analysis.dynamics import analyse_dynamics
+
+    print(json.dumps(analyse_dynamics(Path(video)).cuts.tolist()))
+
+
+def librosa_index(folder: str) -> None:
+    """Features of the same kinds from one transform, at the same rate and hop, and beats."""
+    import librosa
+    from librosa import feature
+
+    for song in sorted(Path(folder).iterdir()):
+        samples, rate = librosa.load(song, sr=16000)
+        spectrum = abs(librosa.stft(samples, n_fft=1024, hop_length=320))
+        decibels = librosa.power_to_db(feature.melspectrogram(S=spectrum**2, sr=rate, n_mels=64))
+        for measure in (
+            feature.spectral_centroid,
+            feature.spectral_bandwidth,
+            feature.spectral_rolloff,
+            feature.spectral_contrast,
+        ):
+            measure(S=spectrum, sr=rate)
+        feature.rms(S=spectrum, frame_length=1024), feature.spectral_flatness(S=spectrum), feature.mfcc(S=decibels)
+        feature.tonnetz(chroma=feature.chroma_stft(S=spectrum**2, sr=rate, tuning=0))
+        onsets = librosa.onset.onset_strength(S=decibels, sr=rate)
+        librosa.beat.beat_track(onset_envelope=onsets, sr=rate, hop_length=320)
+
+
+def stepping(words: str) -> None:
+    """Seconds for the same recurrence on ONNX Runtime and in eager torch, each on one thread."""
+    import numpy as np
+    import torch
+
+    from cutscore.composer.context import GROUPS, HINTS
+    from cutscore.composer.model import SHIPPED_WEIGHTS, Recurrence
+    from cutscore.training.composer.export import _Details, _Step, load_run
+
+    torch.set_num_threads(1)
+    context, hints = np.zeros((1, sum(map(len, GROUPS))), int), np.zeros((1, len(HINTS)), int)
+    ours, network = Recurrence(1), load_run(SHIPPED_WEIGHTS).network.eval()
+    step, details = _Step(network), _Details(network)
+    state, times = torch.zeros(1, sum(step.sizes)), [time.perf_counter()]
+    for _ in range(int(words)):
+        ours.leads(context), ours.details(hints)
+    times.append(time.perf_counter())
+    with torch.inference_mode():
+        for _ in range(int(words)):
+            state = step(torch.from_numpy(context), state)
+            details(torch.from_numpy(hints), state)
+    print(*np.diff([*times, time.perf_counter()]))
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,197 @@
+"""Times each feature beside its baseline, and prints the rows of docs/speed.md. Needs FFmpeg and PySceneDetect."""
+
+import argparse
+import json
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from inputs import converted, copies, joined
+from timing import Timing, ffmpeg, job, report, timed
+
+PEERS = sys.executable, Path(__file__).with_name("peers.py")
+DECODING = "FFmpeg decoding it"
+
+
+class Bench:
+    """Each public method is one group of rows."""
+
+    def __init__(self, data: Path, phone: Path, work: Path, scratch: Path) -> None:
+        self._data, self._phone, self._work, self._scratch = data, phone, work, scratch
+        self._clips = sorted(phone.glob("*.mp4"))
+        self._tens = [clip for clip in self._clips if clip.stat().st_size > 19e6][::-1]
+        self._songs = sorted((data / "songs").glob("*.opus"))
+
+    def start(self) -> None:
+        commands = (Path(sys.executable).with_name("cutscore"), "--help"), (sys.executable, "-c", "import numpy")
+        ours, numpy = np.median([[timed(*command).seconds for command in commands] for _ in range(9)], axis=0)
+        report("`cutscore --help`", Timing(ours), "importing NumPy", numpy)
+
+    def phone(self) -> None:
+        for python, how in (False, ""), (True, ", from Python"):
+            cache = self._empty_cache()
+            report(
+                f"`make`, 1080p H.264, empty cache{how}",
+                self._make(self._phone, cache, python=python),
+                DECODING,
+                self._phone_decoding,
+            )
+            report(
+                f"The same, warm, another seed{how}",
+                self._make(self._phone, cache, python=python, seed=1),
+                DECODING,
+                self._phone_decoding,
+            )
+        report(
+            "Analysis alone, by `suggest`",
+            job("suggest", self._phone, cache=self._empty_cache(), music=self._song),
+            DECODING,
+            self._phone_decoding,
+        )
+
+    def encoding(self) -> None:
+        self._make(self._phone, cache := self._empty_cache())
+        same_shots = shutil.copy(self._scratch / "out.mp4", self._scratch / "copied.mp4")
+        baseline = ffmpeg(
+            "-i",
+            same_shots,
+            "-c:v",
+            "libx264",
+            "-preset",
+            "veryfast",
+            "-crf",
+            20,
+            "-g",
+            60,
+            "-c:a",
+            "aac",
+            self._scratch / "peer.mp4",
+        )
+        report(
+            "`make --encode`, warm",
+            self._make(self._phone, cache, encode=True),
+            "FFmpeg encoding 60 s",
+            baseline.seconds,
+        )
+        report(
+            "The same with `--draft`",
+            self._make(self._phone, cache, encode=True, draft=True),
+            "the same",
+            baseline.seconds,
+        )
+
+    def hour(self) -> None:
+        """Six different minutes, ten times each, so FFmpeg's time is taken on the six and multiplied."""
+        kinds = ["HEVC", "HEVC, HDR", "HEVC", "HEVC, portrait", "HEVC", "HEVC, HDR"]
+        minutes = [
+            joined([converted(clip, kind, self._work)] * 6, self._work / "minutes" / f"{clip.stem}.mov")
+            for clip, kind in zip(self._tens, kinds, strict=False)
+        ]
+        ours = self._make(copies(minutes, 10, self._work / "hour"), self._empty_cache())
+        report("`make`, an hour of HEVC, a third HDR, a sixth portrait", ours, DECODING, 10 * self._decoding(minutes))
+
+    def kinds(self) -> None:
+        samples = {
+            "4K H.264": copies([converted(clip, "4K", self._work) for clip in self._tens[:2]], 2, self._work / "4K"),
+            "1080p, a keyframe every 8 s": copies(
+                [converted(clip, "sparse", self._work) for clip in self._tens[:2]], 3, self._work / "sparse"
+            ),
+            "1080p, one long file": joined(self._clips[:12], self._work / "long" / "long.mp4").parent,
+        }
+        for name, folder in samples.items():
+            ours = job("suggest", folder, cache=self._empty_cache(), music=self._song)
+            report(f"`suggest`, {name}", ours, DECODING, self._decoding(sorted(folder.glob("*.m*"))))
+
+    def scale(self) -> None:
+        folders = (copies(self._clips[::2], count, self._work / f"times {count}") for count in (1, 10))
+        small, large = (self._make(folder, self._empty_cache()) for folder in folders)
+        report("`make`, ten times the footage", large, "ten times the time for one", 10 * small.seconds)
+
+    def compose(self) -> None:
+        video = joined([converted(clip, "360p", self._work) for clip in self._tens[:3]], self._work / "360p.mp4")
+        baseline = timed(*PEERS, "farneback", video).seconds
+        for python, how in (False, ""), (True, ", from Python"):
+            ours = job(
+                "compose",
+                video,
+                cache=self._empty_cache(),
+                python=python,
+                output=self._scratch / "scored.mp4",
+                overwrite=True,
+            )
+            report(f"`compose`, 30 s of 360p{how}", ours, "Farneback flow alone", baseline)
+        ours, eager = map(float, timed(*PEERS, "stepping", 2000).output.split())
+        report("Stepping 2,000 tokens", Timing(ours), "eager torch", eager)
+
+    def cuts(self) -> None:
+        from cutscore.evaluation.beats import f_measure
+        from cutscore.evaluation.montage import cuts_of, montage, random_pieces, reels_of
+
+        pieces = random_pieces(reels_of(self._data), 240, np.random.default_rng(7))
+        video = montage(pieces, size=(640, 360))
+        ours, theirs = (timed(*PEERS, name, video) for name in ("our_cuts", "pyscenedetect"))
+        found, peer = (f_measure(np.array(json.loads(each.output)), cuts_of(pieces), 0.05) for each in (ours, theirs))
+        report(
+            f"Finding cuts in 4 min of 360p, F = {found:.3f}", ours, f"PySceneDetect, F = {peer:.3f}", theirs.seconds
+        )
+
+    def index(self) -> None:
+        folder = copies([*self._songs, *self._songs[:5]], 1, self._work / "songs")
+        timed(*PEERS, "librosa_index", copies(self._songs[:1], 1, self._work / "song"))  # It compiles on first use.
+        baseline = timed(*PEERS, "librosa_index", folder).seconds
+        for python, how in (False, ""), (True, ", from Python"):
+            report(
+                f"`index`, an hour of songs{how}",
+                job("index", folder, cache=self._empty_cache(), python=python),
+                "librosa",
+                baseline,
+            )
+
+    @cached_property
+    def _song(self) -> Path:
+        ffmpeg("-t", 60.5, "-i", self._songs[-1], song := self._scratch / "song.m4a")
+        return song
+
+    @cached_property
+    def _phone_decoding(self) -> float:
+        return self._decoding(self._clips)
+
+    def _decoding(self, clips: Sequence[Path]) -> float:
+        return sum(ffmpeg("-i", clip, "-f", "null", "-").seconds for clip in clips)
+
+    def _empty_cache(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._scratch))
+
+    def _make(self, footage: Path, cache: Path, **options: object) -> Timing:
+        return job(
+            "make",
+            footage,
+            cache=cache,
+            music=self._song,
+            length=60,
+            output=self._scratch / "out.mp4",
+            overwrite=True,
+            **options,
+        )
+
+
+def main() -> None:
+    groups: dict[str, Callable[[Bench], None]] = {name: run for name, run in vars(Bench).items() if name[0] != "_"}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the data folder, with footage/ and songs/")
+    parser.add_argument("phone", type=Path, help="a folder of 1080p30 H.264 clips, as a phone writes them")
+    parser.add_argument("work", type=Path, help="a folder to keep about 9 GB of derived footage in")
+    parser.add_argument("--only", nargs="+", choices=groups, default=groups)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.data.resolve(), arguments.phone.resolve(), arguments.work.resolve(), Path(scratch))
+        for name in arguments.only:
+            groups[name](bench)
+
+
+if __name__ == "__main__":
+    main()
