@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 
 import cutscore
+from cutscore.analysis.watching import analyse_clip
+from cutscore.match.matcher import load_matcher
+from cutscore.match.mood import song_feeling
 from cutscore.samples.tunes import TUNES, play
 from support.making import scenery, write_clip, write_song
 from support.reading import run, watch
@@ -17,16 +20,22 @@ def music(tmp_path_factory):
     return folder
 
 
-def test_livelier_footage_favours_livelier_music_and_says_why(tmp_path, music):
-    def scores(name, speed, reason):
-        clip = write_clip(tmp_path / name, 12, paint=scenery(3, (320, 180), speed), sound=False)
-        ranking = cutscore.suggest(clip, music=music)
-        assert [entry.score for entry in ranking] == sorted((entry.score for entry in ranking), reverse=True)
-        assert reason in ranking[0].reason
-        return {entry.path.stem: entry.score for entry in ranking}
+@pytest.mark.parametrize(
+    ("speed", "seen", "wanted"), [(0, "hardly any motion", "calm"), (200, "fast motion", "energetic")]
+)
+def test_the_reason_says_what_the_footage_is_like_and_calls_for(tmp_path, music, speed, seen, wanted):
+    clip = write_clip(tmp_path / "clip.mp4", 12, paint=scenery(3, (320, 180), speed), sound=False)
+    ranking = cutscore.suggest(clip, music=music)
+    assert [entry.score for entry in ranking] == sorted((entry.score for entry in ranking), reverse=True)
+    assert all(f"{seen}, and calls for {wanted} music" in entry.reason for entry in ranking)
 
-    calm, fast = scores("calm.mp4", 0, "hardly any motion"), scores("fast.mp4", 200, "fast motion")
-    assert fast["Night Chase"] - fast["Still Water"] > calm["Night Chase"] - calm["Still Water"]
+
+def test_the_same_sight_gets_livelier_music_when_it_moves_fast(tmp_path):
+    matcher, arousals = load_matcher(), []
+    for speed in 0, 200:
+        clip = analyse_clip(write_clip(tmp_path / "clip.mp4", 12, paint=scenery(3, (320, 180), speed), sound=False))
+        arousals.append(song_feeling(matcher, matcher.pseudo_song(clip.features)).arousal)
+    assert arousals[0] < arousals[1]
 
 
 def test_make_takes_the_song_that_suggest_puts_first(tmp_path, footage, music):

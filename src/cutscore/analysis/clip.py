@@ -10,6 +10,7 @@ from cutscore.media.facts import ClipFacts
 
 MEASURES = ("lightness", "contrast", "saturation", "warmth", "speed", "subject_speed", "flicker", "drift")
 LOW_LEVEL = 3 * len(MEASURES)
+MOTION_FEATURES = [column for column in range(LOW_LEVEL) if column % len(MEASURES) >= MEASURES.index("speed")]
 TRAITS = (
     *("sharpness", "detail", "highlights"),  # See `picture.clarity`.
     *("camera_speed", "shake"),

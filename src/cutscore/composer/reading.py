@@ -9,10 +9,10 @@ from cutscore.analysis.dynamics import DYNAMICS_RATE, Dynamics
 from cutscore.arrays import Floats
 from cutscore.composer.cues import Cues
 
-# Percentiles of unedited footage, in picture sizes a second, so that neither frame size nor rate matters.
+# Percentiles over the first 10 s of 24 unedited clips, in picture sizes a second, whatever the frame's size or rate.
 _PERCENTILES = np.array([0, 0.05, 0.25, 0.5, 0.75, 0.9, 0.97, 1])
-_SPEEDS = np.array([0, 0.002, 0.012, 0.04, 0.11, 0.25, 0.5, 1.5])
-_RISES = np.array([0, 0.0003, 0.002, 0.006, 0.02, 0.05, 0.13, 0.6])
+_SPEEDS = np.array([0, 0.0045, 0.025, 0.063, 0.13, 0.29, 0.58, 1.65])
+_RISES = np.array([0, 0.0001, 0.0045, 0.013, 0.031, 0.079, 0.19, 0.96])
 
 
 def cues_of_video(dynamics: Dynamics, feeling: tuple[float, float]) -> Cues:

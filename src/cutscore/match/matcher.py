@@ -29,10 +29,10 @@ class Matcher:
     def pseudo_song(self, pictures: Floats) -> Floats:
         """The 46 sound features that music for one clip's picture features would have.
 
-        Beside the music videos that taught MDNN, all unedited footage looks calm, and would get the library's
-        calmest song. So a clip's pseudo song moves by the mean gap between the two, as far as the clip is unedited.
+        Most unedited footage is stiller than any music video that taught MDNN, where its answers mean little. So a
+        clip's motion values are raised by the mean gap between the two, as far as the clip is unedited.
         """
-        return _by_rows(self.mdnn, pictures) + self.raw_shift(np.array([[rawness(pictures)]]))
+        return _by_rows(self.mdnn, pictures + self.raw_shift(np.array([[rawness(pictures)]])))
 
     def similarity(self, pseudo: Floats, music: Floats) -> Floats:
         """From 1 (another mood) through 2 (the same mood) to 3 (made for each other)."""

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutscore.analysis.clip import ClipAnalysis
+from cutscore.analysis.clip import MEASURES, ClipAnalysis
 from cutscore.arrays import Floats
 from cutscore.match.matcher import Matcher
 
 # Means over the training data, and about one and a half standard deviations.
 _PSEUDO_CENTRE, _PSEUDO_RANGE = np.array([0.38, -0.44]), np.array([0.6, 0.8])
 _IMAGE_VALENCE_CENTRE, _IMAGE_VALENCE_RANGE = 0.14, 0.25
+_USUAL_SPEED, _STILLNESS, _LOG_SPEED_RANGE = 0.055, 0.1, 1.4  # Of unedited footage.
 
 
 class Feeling(NamedTuple):
@@ -24,9 +25,12 @@ def song_feeling(matcher: Matcher, sound: Floats) -> Feeling:
 
 
 def footage_feeling(matcher: Matcher, clips: list[ClipAnalysis], weights: Floats | None = None) -> Feeling:
-    """The mood of the music that the pictures call for, with valence also read from what they show."""
+    """The mood of the music that the pictures call for, with valence also read from what they show, and arousal from
+    how fast they move."""
     pseudo = np.concatenate([matcher.music_mood(matcher.pseudo_song(clip.features)) for clip in clips])
     shown = np.concatenate([matcher.image_mood(clip.content)[:, 0] for clip in clips])
     valence, arousal = (np.average(pseudo, axis=0, weights=weights) - _PSEUDO_CENTRE) / _PSEUDO_RANGE
     shown_valence = (np.average(shown, weights=weights) - _IMAGE_VALENCE_CENTRE) / _IMAGE_VALENCE_RANGE
-    return Feeling(*np.tanh([(valence + shown_valence) / 2, arousal]).astype(float).round(3).tolist())
+    speeds = np.concatenate([clip.glimpses[:, MEASURES.index("speed")] for clip in clips])
+    haste = np.average(np.log(speeds / _USUAL_SPEED + _STILLNESS), weights=weights) / _LOG_SPEED_RANGE
+    return Feeling(*np.tanh([(valence + shown_valence) / 2, (arousal + haste) / 2]).astype(float).round(3).tolist())

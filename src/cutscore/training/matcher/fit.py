@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from cutscore.analysis.clip import LOW_LEVEL
+from cutscore.analysis.clip import LOW_LEVEL, MOTION_FEATURES
 from cutscore.analysis.sound import SOUND_FEATURES
 from cutscore.arrays import Floats, Ints
 from cutscore.errors import CutscoreError
@@ -88,7 +88,7 @@ def fit_matcher(corpus: Corpus, *, seed: int, recipe: Recipe) -> Fitted:
     _fit_pdsm(pdsm, rows, pseudo, rng, recipe)
     pdcc = PairMetric(pseudo_encoder, pseudo_encoder, 60, recipe.metric_members)
     _fit_pdcc(pdcc, rows, pseudo, rng, recipe)
-    return Fitted(mdnn, _raw_shift(mdnn, corpus), pdsm, pdcc, music_mood, image_mood)
+    return Fitted(mdnn, _raw_shift(corpus), pdsm, pdcc, music_mood, image_mood)
 
 
 def _picture_encoder(rows: _Segments, corpus: Corpus, image_mood: Affine, recipe: Recipe) -> Affine:
@@ -126,16 +126,15 @@ def _fit_mdnn(
     return mdnn, by_member[:, fold, np.arange(len(fold))]
 
 
-def _raw_shift(mdnn: Mdnn, corpus: Corpus) -> Affine:
-    """From a clip's rawness to what brings the mean pseudo song of raw footage to that of music videos."""
-    none = np.zeros(len(SOUND_FEATURES))
-    if not corpus.footage:
-        return Affine(none[None], none)
-    edited, raw = (
-        np.mean([mdnn(_tensor(clip)).mean(dim=0).numpy() for clip in clips], axis=0)
-        for clips in ([video.views[0] for video in corpus.videos], corpus.footage)
-    )
-    return Affine((edited - raw)[None], none)
+def _raw_shift(corpus: Corpus) -> Affine:
+    """From a clip's rawness to what brings the mean motion of raw footage to that of music videos."""
+    gap = np.zeros(corpus.videos[0].views.shape[-1])
+    if corpus.footage:
+        edited = np.mean([video.views[0].mean(axis=0) for video in corpus.videos], axis=0)
+        gap[MOTION_FEATURES] = (edited - np.mean([clip.mean(axis=0) for clip in corpus.footage], axis=0))[
+            MOTION_FEATURES
+        ]
+    return Affine(gap[None], np.zeros_like(gap))
 
 
 def _fit_pdsm(pdsm: PairMetric, rows: _Segments, pseudo: Floats, rng: np.random.Generator, recipe: Recipe) -> None:
