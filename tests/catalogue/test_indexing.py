@@ -72,6 +72,13 @@ def test_copies_met_together_are_decoded_once(music):
     assert (names(report.duplicates), report.decoded) == (["twin"], 3)
 
 
+def test_copies_of_a_faulty_file_are_each_named(music):
+    for name in "a", "b", "c":
+        (music / f"{name}.mp3").touch()
+    assert names(cutscore.index(music).skipped) == ["a", "b", "c"]
+    assert all(str(song.path) in song.fault for song in cutscore.list_library() if not song.duration)
+
+
 def test_a_changed_file_is_analysed_again_even_if_its_time_is_put_back(music, empty_cache, sql):
     cutscore.index(music)
     before = (music / "slow.flac").stat()

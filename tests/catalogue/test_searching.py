@@ -52,14 +52,17 @@ def ranker_for(seen, views):
     return ranker
 
 
-@pytest.mark.parametrize(("views", "length"), [([3], None), (list(range(8)), 10), (list(range(12)), None)])
-def test_the_first_stage_puts_the_best_songs_near_the_top(seen, views, length):
-    songs, ranker = made_up_songs(300), ranker_for(seen, views)
-    usual, usable = load_landmarks().usual_songs(ranker.matcher), float(ranker.story.duration)
+def test_the_first_stage_puts_nineteen_in_twenty_of_the_best_songs_near_the_top(seen):
+    songs, usual, found = made_up_songs(300), load_landmarks().usual_songs(load_matcher()), []
+    summaries = list(map(summary_of, songs.values()))
     durations = np.array([song.facts.duration for song in songs.values()])
-    estimates = Estimator(ranker, usual).scores(list(map(summary_of, songs.values())), durations, length, usable)
-    best = [int(entry.pairing.path.name) for entry in ranker.rank(songs, length, usable, None, usual)[:10]]
-    assert set(best) <= set(np.argsort(-estimates)[:40].tolist())
+    for views, length in ([3], None), (list(range(8)), 10), (list(range(12)), None):
+        ranker = ranker_for(seen, views)
+        usable = float(ranker.story.duration)
+        near_top = np.argsort(-Estimator(ranker, usual).scores(summaries, durations, length, usable))[:30]
+        best = ranker.rank(songs, length, usable, None, usual)[:10]
+        found += [int(entry.pairing.path.name) in near_top for entry in best]
+    assert np.mean(found) >= 0.95
 
 
 def test_the_landmarks_still_hold_what_the_shipped_matcher_listens_for():

@@ -74,11 +74,10 @@ def _read_range(given: Range | None, flag: str, example: str) -> tuple[float, fl
     if isinstance(given, tuple | list):
         low, high = given
     elif (parts := _RANGE.fullmatch(str(given).strip())) and any(parts.groups()):
-        first, last, only = (part and _amount(part) for part in parts.groups())
-        near = only is not None
-        low, high = (
-            (only * (1 - _NEAR), only * (1 + _NEAR)) if near else (first or 0, math.inf if last is None else last)
-        )
+        first, last, only = parts.groups()
+        low, high = _amount(first or "0"), _amount(last) if last else math.inf
+        if only:
+            low, high = _amount(only) * (1 - _NEAR), _amount(only) * (1 + _NEAR)
     if not 0 <= low <= high:
         raise UsageError(f"{flag} must be a range such as {example}, not {given}")
     return low, high

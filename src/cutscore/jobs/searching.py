@@ -20,7 +20,7 @@ from cutscore.progress import log
 from cutscore.words.meanings import stacked
 
 _SHORTEST_LIST, _LONGEST_LIST = 200, 1000
-_SONGS_A_SEGMENT, _SONGS_A_PLACE = 20, 100
+_SONGS_A_SEGMENT, _SONGS_A_PLACE = 20, 200
 _SUMMARY_VERSION = 1
 """Raise it whenever the same analysis would give another row: another summary, mood or wording."""
 

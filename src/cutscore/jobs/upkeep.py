@@ -58,7 +58,8 @@ def list_library(
         copy_of = None if original == entry.path else original
         if is_within(entry.path) and (copy_of or not duplicates) and (not wanted or (card and wanted.allows(card))):
             known = {"path": entry.path, "state": states[entry], "copy_of": copy_of, "fault": entry.fault}
-            songs.append(LibrarySong(**known, has_lyrics=has_lyrics, **(card._asdict() if card else {})))
+            described = card._asdict() | {"has_lyrics": has_lyrics} if card else {}
+            songs.append(LibrarySong.model_validate(known | described))
     return songs
 
 

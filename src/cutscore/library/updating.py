@@ -89,26 +89,33 @@ class Update:
                     digests[path] = future.result()
         return {file: entry._replace(digest=digests[file.path]) for file, entry in files if file.path in digests}
 
-    def _settle(self, entries: dict[Found, Entry]) -> Iterator[None]:
-        """Give each file its row, yielding after each. Of several with the same bytes, only the first is decoded."""
-        firsts: dict[str, Found] = {}
-        later = {}
+    def _settle(self, entries: dict[Found, Entry]) -> Iterator[Path]:
+        """Of several files with the same bytes, the first goes ahead, so that the others find its analysis."""
+        firsts = {entry.digest: file for file, entry in reversed(entries.items())}
+        for is_first in True, False:
+            yield from self._record_all(
+                {file: entry for file, entry in entries.items() if (firsts[entry.digest] is file) == is_first}
+            )
+
+    def _record_all(self, entries: dict[Found, Entry]) -> Iterator[Path]:
+        """Each file, once it has its row."""
+        unheard = []
         for file, entry in entries.items():
             if analysis := self._analysis_of_twin(entry):
-                yield self._record(entry, analysis, is_stored=False)
-            elif firsts.setdefault(entry.digest, file) is not file:
-                later[file] = entry
-        by_path = {file.path: entries[file] for file in firsts.values()}
-        analyses = analyses_of(list(firsts.values()), SONG_ANALYSER, self.catalogue.store, self.tally, quiet, self.pool)
+                self._record(entry, analysis, is_stored=False)
+                yield file.path
+            else:
+                unheard.append(file)
+        by_path = {file.path: entries[file] for file in unheard}
+        analyses = analyses_of(unheard, SONG_ANALYSER, self.catalogue.store, self.tally, quiet, self.pool)
         with closing(analyses):
             for path, analysis in analyses:
-                yield self._record(by_path.pop(path), analysis, is_stored=True)
+                self._record(by_path.pop(path), analysis, is_stored=True)
+                yield path
         for path, entry in by_path.items():
             # A crash may have been for want of memory, and a failed read for want of a network: both are tried again.
             if path not in self.tally.crashed and "cannot be read:" not in (fault := self.tally.skipped[path]):
                 self.catalogue.store.run_together(recording(entry._replace(fault=fault), None))
-        if later:
-            yield from self._settle(later)
 
     def _analysis_of_twin(self, entry: Entry) -> SongAnalysis | None:
         twins = self.catalogue.with_digest(entry.digest)

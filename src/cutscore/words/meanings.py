@@ -1,11 +1,13 @@
 """The vectors of songs' words, each worked out once and kept in the library."""
 
 from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import closing
 
 import numpy as np
 
 from cutscore.arrays import Floats
+from cutscore.errors import CutscoreError
 from cutscore.library.pools import LOCAL, Pool
 from cutscore.library.store import Store
 from cutscore.library.wordings import count_unread, keep_vectors, unread, vector_for
@@ -44,6 +46,8 @@ def read_catalogue(store: Store, pool: Pool, progress: Progress) -> None:
     done = 0
     with closing(pool.each(_read, unread(store, _MODEL))) as finished:
         for texts, future in finished:
+            if isinstance(future.exception(), BrokenExecutor):
+                raise CutscoreError("a worker crashed while reading lyrics; run this again, or pass --no-words")
             keep_vectors(store, future.result().items(), _MODEL)
             progress(_STAGE, done := done + len(texts), total)
 
