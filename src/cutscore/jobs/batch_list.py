@@ -20,7 +20,7 @@ _FILTERS = {"song_length", "tempo", "mood", "artist", "genre"}
 _COLUMNS = _NEEDED | _REPEATABLE | _FILTERS | {"length", "seed", "pace", "aspect", "title", "about", "style"}
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 20
-_NUMBER = re.compile(r"\+?\d{1,9}(?:\.\d+|,\d{1,2})?")  # 1,200 could be two things.
+_NUMBER = re.compile(r"\+?\d{1,9}(?:\.\d+|,\d{1,2})?(?:[eE][-+]?\d\d?)?")  # 1,200 could be two things.
 
 
 @dataclass(frozen=True)
