@@ -29,10 +29,12 @@ class Matcher:
     def pseudo_song(self, pictures: Floats) -> Floats:
         """The 46 sound features that music for one clip's picture features would have.
 
-        Most unedited footage is stiller than any music video that taught MDNN, where its answers mean little. So a
-        clip's motion values are raised by the mean gap between the two, as far as the clip is unedited.
+        Most unedited footage is stiller than any music video that taught MDNN, and would get the calmest song. So, as
+        far as a clip is unedited, its motion is raised by the mean gap between the two, and its pseudo song is moved
+        by the gap that remains.
         """
-        return _by_rows(self.mdnn, pictures + self.raw_shift(np.array([[rawness(pictures)]])))
+        seen, heard = np.hsplit(self.raw_shift(np.array([[rawness(pictures)]])), [pictures.shape[1]])
+        return _by_rows(self.mdnn, pictures + seen) + heard
 
     def similarity(self, pseudo: Floats, music: Floats) -> Floats:
         """From 1 (another mood) through 2 (the same mood) to 3 (made for each other)."""

@@ -1,6 +1,6 @@
 """Fitting MDNN, PDSM and PDCC to a corpus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -88,7 +88,7 @@ def fit_matcher(corpus: Corpus, *, seed: int, recipe: Recipe) -> Fitted:
     _fit_pdsm(pdsm, rows, pseudo, rng, recipe)
     pdcc = PairMetric(pseudo_encoder, pseudo_encoder, 60, recipe.metric_members)
     _fit_pdcc(pdcc, rows, pseudo, rng, recipe)
-    return Fitted(mdnn, _raw_shift(corpus), pdsm, pdcc, music_mood, image_mood)
+    return Fitted(mdnn, _raw_shift(mdnn, corpus), pdsm, pdcc, music_mood, image_mood)
 
 
 def _picture_encoder(rows: _Segments, corpus: Corpus, image_mood: Affine, recipe: Recipe) -> Affine:
@@ -126,15 +126,21 @@ def _fit_mdnn(
     return mdnn, by_member[:, fold, np.arange(len(fold))]
 
 
-def _raw_shift(corpus: Corpus) -> Affine:
-    """From a clip's rawness to what brings the mean motion of raw footage to that of music videos."""
-    gap = np.zeros(corpus.videos[0].views.shape[-1])
+def _raw_shift(mdnn: Mdnn, corpus: Corpus) -> Affine:
+    """From a clip's rawness to what brings raw footage to the mean of music videos: in motion, then in pseudo song."""
+    videos = [video.views[0] for video in corpus.videos]
+    seen, heard = np.zeros(videos[0].shape[1]), np.zeros(len(SOUND_FEATURES))
+
+    def mean(clips: Iterable[Floats]) -> Floats:
+        return np.mean([clip.mean(axis=0) for clip in clips], axis=0)
+
+    def pseudo(clip: Floats) -> Floats:
+        return mdnn(_tensor(clip)).numpy()
+
     if corpus.footage:
-        edited = np.mean([video.views[0].mean(axis=0) for video in corpus.videos], axis=0)
-        gap[MOTION_FEATURES] = (edited - np.mean([clip.mean(axis=0) for clip in corpus.footage], axis=0))[
-            MOTION_FEATURES
-        ]
-    return Affine(gap[None], np.zeros_like(gap))
+        seen[MOTION_FEATURES] = (mean(videos) - mean(corpus.footage))[MOTION_FEATURES]
+        heard[:] = mean(map(pseudo, videos)) - mean(pseudo(clip + seen) for clip in corpus.footage)
+    return Affine(np.append(seen, heard)[None], np.zeros(len(seen) + len(heard)))
 
 
 def _fit_pdsm(pdsm: PairMetric, rows: _Segments, pseudo: Floats, rng: np.random.Generator, recipe: Recipe) -> None:
