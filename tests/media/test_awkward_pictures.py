@@ -97,8 +97,8 @@ def test_fields_are_not_combed(tmp_path, song):
 
 @pytest.mark.parametrize(
     ("transfer", "red", "white"),
-    [(18, (0.70, 0.27, 0.13), 1.0), (16, (0.5325, 0.327, 0.2201), 0.75)],
-    ids=["HLG", "PQ"],
+    [(18, (0.70, 0.27, 0.13), 1.0), (18, (0.663, 0.282, 0.157), 1.0), (16, (0.5325, 0.327, 0.2201), 0.75)],
+    ids=["HLG", "HLG by zimg", "PQ"],
 )
 def test_hdr_becomes_bt709(tmp_path, song, transfer, red, white):
     """`red` is BT.709's primary at reference white, as a BT.2100 signal."""

@@ -18,7 +18,6 @@ PQ, HLG = 16, 18  # Transfer characteristics in ITU-T H.273.
 _CUBE_SIDE = 33
 _REFERENCE_WHITE_NITS = 203
 _KNEE = 0.6
-_BT2020_LUMA = np.array([0.2627, 0.6780, 0.0593])
 _BT2020_TO_BT709 = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]])
 _writing = threading.Lock()
 
@@ -51,7 +50,9 @@ def _cube_folder(transfer: int) -> tempfile.TemporaryDirectory[str]:
 
 def _hlg_nits(signal: Floats) -> Floats:
     scene = np.where(signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)
-    return 1000 * scene * (scene @ _BT2020_LUMA)[:, None] ** 0.2
+    # The system gamma is applied to each channel, as zimg and most converters do. Applied to luminance alone, as the
+    # standard has it, it leaves their saturated colours pale.
+    return 1000 * scene**1.2
 
 
 def _pq_nits(signal: Floats) -> Floats:
