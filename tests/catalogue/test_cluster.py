@@ -17,7 +17,7 @@ from distributed import Client
 import cutscore
 from cutscore.library import cluster
 from cutscore.library.pools import LOCAL, Pool, opened_pool
-from support.reading import watch
+from support.reading import run, watch
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals")
 
@@ -105,6 +105,8 @@ def test_an_address_with_no_scheduler_is_reported(music, monkeypatch):
         silent.bind(("127.0.0.1", 0))
         with pytest.raises(cutscore.CutscoreError, match="cannot connect to a Dask scheduler"):
             cutscore.index(music, scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+        result = run("index", music, "--scheduler", f"tls://127.0.0.1:{silent.getsockname()[1]}")  # With no keys.
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1), result.stderr
     with pytest.raises(cutscore.UsageError, match="needs an address"):
         cutscore.index(music, scheduler="")
 

@@ -6,7 +6,7 @@ import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -29,9 +29,13 @@ def joined_cluster(address: str) -> Iterator[Pool]:
     if not address.strip():
         raise UsageError("--scheduler needs an address, such as tcp://127.0.0.1:8786")  # Dask would start its own.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Each fault is reported once, by us.
+    # Made in two steps, because one that fails to connect must still be closed, or it holds up the exit.
+    client: Any = object.__new__(distributed.Client)
     try:
-        client: Any = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        client.__init__(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
+        with suppress(Exception):
+            client.close()
         raise CutscoreError(f"{address}: cannot connect to a Dask scheduler there: {error}") from error
     with client:
         cluster = _Cluster(client, address)
