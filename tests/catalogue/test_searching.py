@@ -65,6 +65,20 @@ def test_the_first_stage_puts_nineteen_in_twenty_of_the_best_songs_near_the_top(
     assert np.mean(found) >= 0.95
 
 
+def test_a_shortlist_is_scored_as_it_would_be_among_all_the_songs(seen):
+    songs, ranker = made_up_songs(200), ranker_for(seen, list(range(10)))
+    ranker.pseudo = load_landmarks().usual_songs(ranker.matcher)[: len(ranker.pseudo)]
+    estimator, durations = Estimator(ranker, None), np.array([song.facts.duration for song in songs.values()])
+    estimator.scores(list(map(summary_of, songs.values())), durations, 14, 40)
+    best = {entry.pairing.path: entry.score for entry in ranker.rank(songs, 14, 40)[:10]}
+
+    def worst_error(usual_join):
+        ranked = ranker.rank({path: songs[path] for path in best}, 14, 40, usual_join=usual_join)
+        return max(abs(entry.score - best[entry.pairing.path]) for entry in ranked)
+
+    assert worst_error(estimator.usual_join) < worst_error(None) / 3
+
+
 def test_the_landmarks_still_hold_what_the_shipped_matcher_listens_for():
     """If this fails after the matcher is retrained, run `cutscore train landmarks`."""
     landmarks, matcher, rng = load_landmarks(), load_matcher(), np.random.default_rng(0)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cutscore.analysis.song import SongAnalysis
-from cutscore.arrays import Floats
 from cutscore.errors import CutscoreError, UsageError
 from cutscore.jobs.filters import NONE_PASSES, SongFilter, card_of
 from cutscore.jobs.inputs import long_enough
@@ -69,10 +68,12 @@ def ranked_songs(
     top: int | None = None,
 ) -> list[Ranked]:
     """Best first: all of `files` that qualify, or a shortlist of the library that is well over `top` long."""
-    usual = theme = None
+    usual = usual_join = theme = None
     if request.library:
         usual = load_landmarks().usual_songs(ranker.matcher)
-        files, theme = _shortlist(ranker, request, usual, length, usable, top or 0, progress)
+        estimator = Estimator(ranker, usual)
+        files, theme = _shortlist(ranker, request, estimator, length, usable, top or 0, progress)
+        usual_join = estimator.usual_join
     songs = analyse_all(files, SONG_ANALYSER, progress).results
     if request.wanted and not (
         songs := {path: song for path, song in songs.items() if request.wanted.allows(card_of(song))}
@@ -80,13 +81,13 @@ def ranked_songs(
         raise CutscoreError(NONE_PASSES)
     songs = long_enough(songs, ranker.story, length, usable)
     words = {} if request.library and not theme else _word_matches(ranker, songs, request, theme, progress)
-    return ranker.rank(songs, length, usable, words, usual)
+    return ranker.rank(songs, length, usable, words, usual, usual_join)
 
 
 def _shortlist(
     ranker: Ranker,
     request: SongRequest,
-    usual: Floats,
+    estimator: Estimator,
     length: float | None,
     usable: float,
     top: int,
@@ -98,7 +99,7 @@ def _shortlist(
             read_catalogue(store, LOCAL, progress)
         size = max(shortlist_size(catalogue.count(), len(ranker.pseudo)), 4 * top)
         lifts = theme.lifts if theme else None
-        paths = Search(catalogue, Estimator(ranker, usual), request.wanted, lifts, length, usable).shortlist(size)
+        paths = Search(catalogue, estimator, request.wanted, lifts, length, usable).shortlist(size)
     return [Found(path, named=False) for path in paths], theme
 
 

@@ -63,16 +63,19 @@ class Ranker:
         usable: float,
         words: Mapping[Path, WordMatch] | None = None,
         usual: Floats | None = None,
+        usual_join: float | None = None,
     ) -> list[Ranked]:
         """Best first. Each song is judged for `length` seconds, or for as long as it and the `usable` seconds last.
 
         With `usual`, the pseudo songs of other footage, a song is held back by how well it suits that too.
+        `usual_join` is the mean cost of a join, if these songs are a shortlist whose own mean would mislead.
         """
         pairings = [self._pair(path, song, length or min(song.facts.duration, usable)) for path, song in songs.items()]
         edits = [self.select(pairing, self.slots_for(pairing.length)) for pairing in pairings]
         # A join is charged for what it costs over the usual one. In full, it would only favour the longest song.
-        joins = np.concatenate([edit.join_costs for edit in edits])
-        usual_join = joins.mean() if len(joins) else 0
+        if usual_join is None:
+            joins = np.concatenate([edit.join_costs for edit in edits])
+            usual_join = float(joins.mean()) if len(joins) else 0
         costs = [edit.target_cost + (edit.join_costs - usual_join).sum() / len(edit.segments) for edit in edits]
         ranked = []
         for pairing, cost in zip(pairings, costs, strict=True):

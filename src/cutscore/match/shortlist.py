@@ -44,7 +44,7 @@ class Estimator:
 
     def __init__(self, ranker: Ranker, usual: Floats | None) -> None:
         self._ranker = ranker
-        self._joins_so_far = np.zeros(2)  # Their sum and their number, for the cost of the usual join.
+        self._joins_so_far = np.zeros(2)  # Their summed cost, and their number.
         probes = np.random.default_rng(0).normal(0, _PROBE_SPREAD, (_PROBES, AXES))
         sound, solver = (
             load_landmarks().sound_of(probes),
@@ -59,6 +59,12 @@ class Estimator:
         self._whole[_PAIRS] = quadratics(ranker.pseudo.mean(axis=0, keepdims=True))[0]
         self._segments = quadratics(ranker.pseudo)
         self._usual = None if usual is None else quadratics(usual)
+
+    @property
+    def usual_join(self) -> float | None:
+        """The mean cost of a join over all the songs so far."""
+        total, count = self._joins_so_far
+        return float(total / count) if count else None
 
     def scores(
         self, summaries: Sequence[tuple[bytes, bytes]], durations: Floats, length: float | None, usable: float
@@ -99,7 +105,7 @@ class Estimator:
             windows = [1 / _similarity(self._segments[start:stop], codes) for start, stop, codes in spans]
             targets, joins, counts = edit_costs(windows, starts.tolist(), self._join_cost)
             self._joins_so_far += joins.sum(), counts.sum()
-            costs = targets + joins - counts * self._joins_so_far[0] / max(self._joins_so_far[1], 1)
+            costs = targets + joins - counts * (self.usual_join or 0)
         scores = slots / costs
         return scores if self._usual is None else scores - handicap(_similarity(self._usual, music.mean(axis=0)).T)
 
