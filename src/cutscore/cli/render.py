@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -5,7 +6,7 @@ import typer
 import cutscore
 from cutscore.cli.options import Draft, Encode, Hardware, Json, Output, Overwrite
 from cutscore.cli.summary import show_plan
-from cutscore.cli.terminal import progress_bars
+from cutscore.cli.terminal import progress_bars, say
 
 
 def render(
@@ -17,9 +18,19 @@ def render(
     overwrite: Overwrite = False,
     json: Json = False,
 ) -> None:
-    """Render a saved, perhaps edited, plan."""
+    """Render a saved, perhaps edited, plan: as a video, or as a timeline for an editing program.
+
+    The output's suffix chooses. Video: .mp4, .mov, .mkv. Timeline: .otio, .xml (Premiere, Resolve), .fcpxml (Final Cut
+    Pro), .edl. Music alone: .wav, .flac, .mid. Storyboard: .png.
+    """
     with progress_bars() as progress:
         rendered = cutscore.render(
             plan, output=output, draft=draft, hardware=hardware, encode=encode, overwrite=overwrite, progress=progress
         )
     show_plan(rendered, output, json=json)
+    if rendered.music.kind == "score" and not json:
+        from cutscore.jobs.timeline import score_path_for
+        from cutscore.timelines.formats import TIMELINE_SUFFIXES
+
+        if Path(output).suffix.lower() in TIMELINE_SUFFIXES:
+            say(f"The timeline plays it from {score_path_for(Path(output))}: keep the two together.")

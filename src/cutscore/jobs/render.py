@@ -2,6 +2,7 @@
 
 from cutscore.errors import PlanError
 from cutscore.jobs.inputs import PathLike, as_path
+from cutscore.jobs.timeline import write_timeline
 from cutscore.outputs import check_suffix, check_writable, written_whole
 from cutscore.plan.model import Plan
 from cutscore.plan.storage import load_plan
@@ -9,6 +10,7 @@ from cutscore.progress import Progress, quiet
 from cutscore.rendering.checks import check_sources
 from cutscore.rendering.formats import SUFFIXES, write_rendering
 from cutscore.rendering.video import Encoding
+from cutscore.timelines.formats import TIMELINE_SUFFIXES
 
 
 def render(
@@ -21,15 +23,22 @@ def render(
     overwrite: bool = False,
     progress: Progress = quiet,
 ) -> Plan:
-    """Write what `plan`, a `Plan` or its file, describes, in the format that the suffix of `output` names."""
+    """Write what `plan`, a `Plan` or its file, describes, in the format that the suffix of `output` names.
+
+    For a timeline (.otio, .xml, .edl or .fcpxml), a warning is logged of what the format cannot carry, and a composed
+    score is written beside it as WAV.
+    """
     target = as_path(output)
-    check_suffix(target, SUFFIXES)
+    check_suffix(target, [*SUFFIXES, *TIMELINE_SUFFIXES])
     name, plan = ("the plan", plan) if isinstance(plan, Plan) else (plan, load_plan(as_path(plan)))
     check_writable(target, inputs=[*plan.sources, as_path(name)], overwrite=overwrite)
     try:
         check_sources(plan)
-        with written_whole(target) as part:
-            write_rendering(plan, part, target.suffix, Encoding(draft, hardware, encode), progress)
+        if target.suffix.lower() in TIMELINE_SUFFIXES:
+            write_timeline(plan, target, progress, overwrite=overwrite)
+        else:
+            with written_whole(target) as part:
+                write_rendering(plan, part, target.suffix, Encoding(draft, hardware, encode), progress)
     except PlanError as error:
         raise PlanError(f"{name}: {error}") from error
     return plan

@@ -1,0 +1,65 @@
+"""The timeline formats by suffix, and what each cannot carry."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from importlib import import_module
+
+from cutscore.errors import PlanError
+from cutscore.media.pictures import has_shape_of
+from cutscore.plan.model import Plan
+from cutscore.timelines.layout import Timeline
+
+_CROPS, _FADES, _OWN_SOUND = "crops", "the music's fades", "the clips' own sound"
+_BETWEEN_FRAMES, _OTHER_RATES = "music timing finer than a frame", "the exact first frame of a clip of another rate"
+
+
+@dataclass(frozen=True)
+class _Format:
+    module: str
+    """Loaded on use: OpenTimelineIO is not needed for a video."""
+    carries: tuple[str, ...]
+    needs_timecode_rate: bool = False
+
+
+_FORMATS = {
+    ".otio": _Format("otio", (_OWN_SOUND, _BETWEEN_FRAMES, _OTHER_RATES)),
+    ".fcpxml": _Format("fcpxml", (_CROPS, _FADES, _OWN_SOUND, _BETWEEN_FRAMES, _OTHER_RATES)),
+    ".xml": _Format("xmeml", (_CROPS, _FADES, _OWN_SOUND), needs_timecode_rate=True),
+    ".edl": _Format("edl", (), needs_timecode_rate=True),
+}
+TIMELINE_SUFFIXES = tuple(_FORMATS)
+
+
+def timeline_bytes(timeline: Timeline, suffix: str) -> bytes:
+    kind, rate = _FORMATS[suffix.lower()], timeline.rate
+    if kind.needs_timecode_rate and rate not in (round(rate), Fraction(1000 * round(rate), 1001)):
+        raise PlanError(
+            f"picture, rate: {suffix} cannot count {float(rate):g} frames a second, only whole rates and those such "
+            'as "30000/1001"; change it, or write .otio or .fcpxml'
+        )
+    return import_module(f"{__package__}.{kind.module}").write(timeline).encode()
+
+
+def left_out(plan: Plan, timeline: Timeline, suffix: str) -> list[str]:
+    """What the plan's video has, and this timeline of it does not."""
+    shots, pictures, music, rate = plan.shots, timeline.pictures, timeline.music, timeline.rate
+    uses = {
+        "the title": plan.title is not None,
+        _CROPS: any(shot.crop for shot in shots),
+        "pans and zooms": any(shot.views for shot in shots),
+        "steadying": any(shot.steady for shot in shots),
+        "exposure changes": any(shot.exposure for shot in shots),
+        "the blurred fill": any(
+            clip.reel.size and not (clip.fills or has_shape_of(clip.reel.size, timeline.size)) for clip in pictures
+        ),
+        "the part of a dissolve that has no footage or room": any(
+            clip.shot and clip.dissolve < round(clip.shot.dissolve * rate) for clip in pictures[1:]
+        ),
+        _OTHER_RATES: any((clip.source_start * rate).denominator > 1 for clip in pictures),
+        _OWN_SOUND: any(clip.has_sound for clip in pictures),
+        "the lowering of the music under the clips' sound": any(clip.has_sound for clip in pictures),
+        _FADES: any(clip.fade_in or clip.fade_out for clip in music),
+        _BETWEEN_FRAMES: any((clip.source_start * rate).denominator > 1 for clip in music),
+        "the levelling of the song's loudness": plan.music.kind == "song",
+    }
+    return [name for name, is_used in uses.items() if is_used and name not in _FORMATS[suffix.lower()].carries]

@@ -1,0 +1,160 @@
+"""A plan laid out as tracks of clips on whole frames: what every format is written from."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+from itertools import pairwise
+from typing import Literal
+
+from cutscore.errors import PlanError
+from cutscore.media.pictures import Size
+from cutscore.media.reels import Reel, picture_reel
+from cutscore.media.timecode import Timecode
+from cutscore.plan.model import Excerpt, Plan
+from cutscore.plan.shot import Shot
+
+_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_TOLERATED_SHORTFALL = Fraction(1, 5)
+
+
+@dataclass(frozen=True)
+class Marker:
+    frame: int
+    kind: Literal["beat", "bar", "section"]
+    name: str
+
+
+@dataclass(frozen=True)
+class Clip:
+    reel: Reel
+    source_start: Fraction
+    """Seconds into the file: on one of its frames, if it has any."""
+    start: int
+    frames: int
+    """`start`, `frames`, the fades and `dissolve` are frames of the timeline."""
+    fade_in: int = 0
+    fade_out: int = 0
+    dissolve: int = 0
+    """For how long the clip before runs on under this one's start."""
+    shot: Shot | None = None
+
+    @property
+    def end(self) -> int:
+        return self.start + self.frames
+
+    @property
+    def name(self) -> str:
+        return as_text(self.reel.path.name)
+
+    @property
+    def url(self) -> str:
+        return self.reel.path.absolute().as_uri()
+
+    @property
+    def note(self) -> str:
+        return as_text((self.shot and self.shot.why) or "")
+
+    @property
+    def fills(self) -> bool:
+        return bool(self.shot and self.shot.crop)
+
+    @property
+    def has_sound(self) -> bool:
+        return bool(self.shot and self.shot.sound and self.reel.channels)
+
+    @property
+    def timecode(self) -> Timecode:
+        return self.reel.timecode + round(self.source_start * self.reel.rate)
+
+
+@dataclass(frozen=True)
+class Timeline:
+    name: str
+    size: Size
+    rate: Fraction
+    pictures: list[Clip]
+    music: list[Clip]
+    """In order of start. Two may overlap, at a splice."""
+    markers: Sequence[Marker]
+
+    @property
+    def frames(self) -> int:
+        return self.pictures[-1].end
+
+    @property
+    def timecode(self) -> Timecode:
+        """Drop-frame if the footage of the timeline's own rate is."""
+        drops = any(clip.reel.timecode.drops for clip in self.pictures if clip.reel.rate == self.rate)
+        return Timecode.zero(self.rate, drops=drops)
+
+    @property
+    def music_tracks(self) -> list[list[Clip]]:
+        """As few as will hold the music with no overlap."""
+        tracks: list[list[Clip]] = []
+        for clip in self.music:
+            if (free := next((track for track in tracks if track[-1].end <= clip.start), None)) is None:
+                tracks.append(free := [])
+            free.append(clip)
+        return tracks
+
+    @property
+    def sound_tracks(self) -> list[tuple[str, list[Clip]]]:
+        own = [replace(clip, dissolve=0) for clip in self.pictures if clip.has_sound]
+        return [*(("Music", track) for track in self.music_tracks), *[("Own sound", own)] * bool(own)]
+
+
+def as_text(text: str) -> str:
+    """Less what would end a line, break XML, or not encode."""
+    return _NOT_TEXT.sub("\ufffd", text)
+
+
+def lay_out(plan: Plan, name: str, music: Reel, markers: Sequence[Marker]) -> Timeline:
+    """`music` is the song's file, or the file that holds the score as sound."""
+    picture = plan.picture
+    whole = [Excerpt(source_start=Fraction(0), start=Fraction(0), duration=plan.duration)]
+    heard = _music(plan.music.excerpts if plan.music.kind == "song" else whole, music, plan.cut_frames[-1])
+    size, in_order = (picture.width, picture.height), sorted(heard, key=lambda clip: clip.start)
+    return Timeline(as_text(name), size, picture.rate, _pictures(plan), in_order, markers)
+
+
+def nearest_frame(seconds: Fraction | float, rate: Fraction) -> int:
+    """Rounded as a plan's cuts are."""
+    return math.floor(Fraction(seconds) * rate + Fraction(1, 2))
+
+
+def _pictures(plan: Plan) -> list[Clip]:
+    rate, reel_of = plan.picture.rate, cache(picture_reel)
+    clips: list[Clip] = []
+    for shot, (first, stop) in zip(plan.shots, pairwise(plan.cut_frames), strict=True):
+        if stop > first:
+            reel = reel_of(shot.source, rate)
+            start = nearest_frame(shot.source_start, reel.rate) / reel.rate if reel.duration else Fraction(0)
+            wanted = min(round(shot.dissolve * rate), stop - first)
+            dissolve = _run_on(clips[-1], wanted, rate) if clips else 0
+            clips.append(Clip(reel, start, first, stop - first, dissolve=dissolve, shot=shot))
+    return clips
+
+
+def _run_on(clip: Clip, wanted: int, rate: Fraction) -> int:
+    """An editing program cannot dissolve through more frames than the file has left."""
+    if clip.reel.duration is None:
+        return wanted
+    return max(min(wanted, math.floor((clip.reel.duration - clip.source_start) * rate) - clip.frames), 0)
+
+
+def _music(excerpts: Iterable[Excerpt], reel: Reel, frames: int) -> Iterator[Clip]:
+    for number, excerpt in enumerate(excerpts, 1):
+        first, stop = (min(nearest_frame(time, reel.rate), frames) for time in (excerpt.start, excerpt.end))
+        if stop > first:
+            # The clip's edge moves to a frame; the music stays where it was against the picture.
+            start = max(excerpt.source_start + first / reel.rate - excerpt.start, Fraction(0))
+            if (end := start + (stop - first) / reel.rate) > (reel.duration or 0) + _TOLERATED_SHORTFALL:
+                raise PlanError(
+                    f"music, excerpt {number}, duration: runs to {float(end):g} s, past the end of {reel.path}"
+                )
+            fade_in = min(nearest_frame(excerpt.fade_in, reel.rate), stop - first)
+            fade_out = min(nearest_frame(excerpt.fade_out, reel.rate), stop - first - fade_in)
+            yield Clip(reel, start, first, stop - first, fade_in, fade_out)
