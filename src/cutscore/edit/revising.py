@@ -1,0 +1,65 @@
+"""Changing one shot of a finished edit: what else could stand there, and how far it can stretch."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cutscore.analysis.story import Story
+from cutscore.arrays import Floats
+from cutscore.edit.likeness import sameness
+from cutscore.edit.shortlist import shortlist
+from cutscore.edit.takes import Span
+
+_CANDIDATES = 400
+_SAME_VIEW, _OUT_OF_ORDER = 1.5, 1.5
+_CLEARANCE_SECONDS = 0.02
+
+
+def other_spans(
+    story: Story, takes: Sequence[Span], worth: Floats, shown: Sequence[Span], place: int, most: int
+) -> list[Span]:
+    """Stretches as long as `shown[place]`, best first: good, not yet shown, near it in the story, and unlike."""
+    seconds = shown[place].seconds
+    if not (roomy := [take for take in takes if take.seconds >= seconds]):
+        return []
+    listed = shortlist(story, roomy, worth, (), size=_CANDIDATES, on_keyframes=False)
+    starts = np.minimum(listed.start, listed.end - seconds)
+    spans = [Span(clip, at, at + seconds) for clip, at in zip(listed.clip.tolist(), starts.tolist(), strict=True)]
+    merit = np.array([worth[story.segments_in(span.clip, span.start, span.end)].mean() for span in spans])
+    merit -= _OUT_OF_ORDER * abs(listed.segment - _segment(story, shown[place])) / len(worth)
+    alike = np.zeros(len(spans))
+
+    def rule_out(span: Span) -> None:
+        overlap = np.minimum(starts + seconds, span.end) - np.maximum(starts, span.start)
+        merit[(listed.clip == span.clip) & (overlap > _CLEARANCE_SECONDS)] = -np.inf
+
+    def avoid_the_look_of(span: Span) -> None:
+        likeness = sameness(story, np.array([_segment(story, span)]), listed.segment)
+        np.maximum(alike, np.maximum(likeness, 0.4 * (listed.clip == span.clip)), out=alike)
+
+    for span in shown:
+        rule_out(span)
+    for span in shown[max(place - 1, 0) : place + 2]:
+        avoid_the_look_of(span)
+    others: list[Span] = []
+    while len(others) < most and np.isfinite(merit).any():
+        others.append(spans[int(np.argmax(merit - _SAME_VIEW * alike))])
+        rule_out(others[-1])
+        avoid_the_look_of(others[-1])
+    return others
+
+
+def room_around(span: Span, takes: Sequence[Span]) -> Span:
+    """All that a shot may grow into: the take that holds its middle."""
+    middle = (span.start + span.end) / 2
+    take = next((take for take in takes if take.clip == span.clip and take.start <= middle < take.end), span)
+    return Span(span.clip, min(take.start, span.start), max(take.end, span.end))
+
+
+def fitted_start(room: Span, wanted: float, seconds: float) -> float:
+    """The start nearest to `wanted` from which `seconds` stay inside `room`."""
+    return max(min(wanted, room.end - seconds), room.start)
+
+
+def _segment(story: Story, span: Span) -> int:
+    return int(story.segments_in(span.clip, span.start, span.end)[0])

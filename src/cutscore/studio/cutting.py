@@ -1,0 +1,115 @@
+"""From the user's choices to a plan, through the same jobs that the commands use."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from cutscore.analysis.story import Story
+from cutscore.errors import CutscoreError
+from cutscore.jobs.inputs import read_story
+from cutscore.jobs.make import draft_plans
+from cutscore.jobs.material import material_of
+from cutscore.jobs.options import EditOptions, read_aspect, read_pace
+from cutscore.jobs.revising import Reviser
+from cutscore.jobs.scoring import Scoring
+from cutscore.jobs.suggest import suggest
+from cutscore.library.analysers import SONG_ANALYSER
+from cutscore.library.indexing import analyse_all
+from cutscore.media.discovery import FOOTAGE, SONGS, Found, Kind, find, is_own_output
+from cutscore.plan.model import Plan
+from cutscore.progress import Progress, log
+from cutscore.studio.work import Chosen, Offer, Role, Work
+
+KINDS: dict[Role, Kind] = {"footage": FOOTAGE, "music": SONGS}
+
+_OFFERS = 5
+
+
+def chosen(path: Path, role: Role) -> Chosen:
+    return Chosen(source=path.absolute(), files=len(find([path], KINDS[role])))
+
+
+class Cutter:
+    """Keeps the footage's story from one change to the next."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.progress = progress
+        self._stories: dict[object, Story] = {}
+
+    def cut(self, work: Work) -> Work:
+        """The work with a new plan."""
+        story, work, settings = self._story(work), self._with_offers(work), work.settings
+        songs = [] if work.is_scored or work.song is None else [Found(work.song, named=True)]
+        scoring = Scoring(settings.mood, settings.style)
+        self.progress("Choosing shots", 0, 0)
+        clips = [Found(path, named=True) for path in story.paths]
+        return work.but(plan=draft_plans(clips, songs, _options(work, story), scoring, None, self.progress)[0])
+
+    def brought_up_to_date(self, work: Work) -> Work:
+        """After files are added or removed: the same plan if it can stand, and otherwise a new one."""
+        work = work.but(offers=None)
+        if work.plan is None or not work.footage:
+            return work.but(plan=None)
+        work, plan = self._with_offers(work), work.plan
+        has_its_footage = {shot.source for shot in plan.shots} <= set(self._story(work).paths)
+        has_its_music = (None if work.is_scored else work.song) == getattr(plan.music, "source", None)
+        return work if has_its_footage and has_its_music else self.cut(work)
+
+    def reviser(self, work: Work, plan: Plan) -> Reviser:
+        options = _options(work, story := self._story(work))
+        # With no length to fill, only sound footage is on offer, and a ban cannot leave too little.
+        return Reviser(plan, material_of(story, replace(options, length=None)), options)
+
+    def _story(self, work: Work) -> Story:
+        if not (files := _found(work.footage, FOOTAGE)):
+            raise CutscoreError("there is no footage yet: add some clips or photos")
+        key = tuple((file.path, file.path.stat().st_mtime_ns) for file in files)
+        if key not in self._stories:
+            files = [replace(file, named=file.named and is_own_output(file.path)) for file in files]
+            self._stories = {key: read_story(files, self.progress)}
+        return self._stories[key]
+
+    def _with_offers(self, work: Work) -> Work:
+        """The best few songs, and the one in use. That one stays in use for as long as it can."""
+        if work.offers is not None or not work.music:
+            return work
+        try:
+            if not (files := [replace(file, named=False) for file in _found(work.music, SONGS)]):
+                raise CutscoreError("none of the songs is there any more: add some, or compose a score")
+            songs = list(analyse_all(files, SONG_ANALYSER, self.progress).results)
+            self.progress("Ranking songs", 0, 0)
+            ranked = suggest(self._story(work).paths, music=songs, length=work.settings.length, progress=self.progress)
+        except CutscoreError:
+            if work.is_scored:  # The fault is reported when a song is asked for.
+                return work
+            raise
+        offers = tuple(
+            Offer(source=s.path, title=s.title or s.path.stem, artist=s.artist, reason=s.reason, start=s.start)
+            for rank, s in enumerate(ranked)
+            if rank < _OFFERS or s.path == work.song
+        )
+        is_on_offer = any(offer.source == work.song for offer in offers)
+        return work.but(offers=offers, song=work.song if is_on_offer else offers[0].source)
+
+
+def _found(sources: Sequence[Chosen], kind: Kind) -> list[Found]:
+    """A drive that is unplugged costs only its own files."""
+    files: dict[Path, Found] = {}
+    for each in sources:
+        try:
+            files |= {file.path.resolve(): file for file in find([each.source], kind)}
+        except CutscoreError as error:
+            log.warning("Skipped %s", error)
+    return list(files.values())
+
+
+def _options(work: Work, story: Story) -> EditOptions:
+    settings, paths = work.settings, set(story.paths)
+    return EditOptions(
+        length=settings.length,
+        seed=work.seed,
+        pace=read_pace(settings.pace),
+        aspect=read_aspect(settings.aspect),
+        include=[mark.moment for mark in work.pins if mark.source in paths],
+        exclude=[mark.moment for mark in work.bans if mark.source in paths],
+    )

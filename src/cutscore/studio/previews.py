@@ -1,0 +1,139 @@
+"""What the page shows and plays, each made when it is first asked for and then kept.
+
+A preview is a row of short pieces. Playing needs only the first, and a change to one shot leaves the others' as they
+are. The page knows each file by a key, and can ask for nothing that has none.
+"""
+
+import hashlib
+import math
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from cutscore.jobs.delivery import Writer, deliver
+from cutscore.media.audio import song_samples, window
+from cutscore.media.fragments import write_fragment
+from cutscore.media.pictures import Size, even, pixels_from
+from cutscore.media.writer import SAMPLE_RATE, write_sound
+from cutscore.plan.model import Picture, Plan
+from cutscore.plan.shot import Shot
+from cutscore.progress import quiet
+from cutscore.rendering.shot_pictures import shot_pictures
+from cutscore.rendering.soundtrack import soundtrack
+from cutscore.rendering.track import faded, samples_in
+
+PREVIEW_SIDE = 640
+AUDITION_SECONDS = 15
+
+_THUMBNAIL_SIDE = 240
+_PIECE_SECONDS = 3
+_LEVEL_SAMPLES = 1024
+_MOST_KEYS = 50_000
+_MOST_BYTES = 2**31
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    write: Writer
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+class Previews:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._lock = folder, threading.Lock()
+        self._recipes: OrderedDict[str, _Recipe] = OrderedDict()
+        self._sizes: OrderedDict[Path, int] = OrderedDict()
+
+    def file(self, key: str) -> Path | None:
+        if (recipe := self._recipes.get(key)) is None:
+            return None
+        path = self._folder / key
+        with recipe.lock:
+            if not path.exists():
+                deliver({path: recipe.write})
+        with self._lock:  # The least lately used make room.
+            self._sizes[path] = path.stat().st_size
+            self._sizes.move_to_end(path)
+            while sum(self._sizes.values()) > _MOST_BYTES and len(self._sizes) > 1:
+                with suppress(OSError):
+                    self._sizes.popitem(last=False)[0].unlink()
+        return path
+
+    def pieces(self, shot: Shot, frames: int, picture: Picture) -> list[tuple[int, str]]:
+        """The first frame, within the shot, and the key of each piece."""
+        count = math.ceil(frames / picture.rate / _PIECE_SECONDS)
+        edges = [frames * piece // count for piece in range(count + 1)] if count else []
+        return [(first, self._piece(shot, first, stop - first, picture)) for first, stop in pairwise(edges)]
+
+    def thumbnail(self, shot: Shot, picture: Picture) -> str:
+        size, look = _within(picture, _THUMBNAIL_SIDE), _look(shot, Fraction(0))
+
+        def write(path: Path) -> None:
+            Image.fromarray(pixels_from(next(shot_pictures(look, 1, picture.rate, size)))).save(path, "JPEG")
+
+        return self._key(".jpg", write, shot.source, look, size)
+
+    def sound(self, plan: Plan) -> str:
+        def write(path: Path) -> None:
+            with soundtrack(plan, quiet) as blocks:
+                write_sound(path, ".wav", blocks)
+
+        heard = [shot for shot in plan.shots if shot.sound]
+        return self._key(".wav", write, getattr(plan.music, "source", None), plan.music, plan.duration, heard)
+
+    def levels(self, sound: str) -> str:
+        """The waveform of a sound, by its key: a byte for each of many equal steps."""
+
+        def write(path: Path) -> None:
+            blocks = song_samples(self.file(sound) or self._folder / sound, rate=SAMPLE_RATE, channels=1)
+            sums = (np.add.reduceat(each[:, 0] ** 2, np.arange(0, len(each), _LEVEL_SAMPLES)) for each in blocks)
+            level = np.sqrt(np.concatenate(list(sums)))
+            path.write_bytes((255 * level / max(level.max(), 1e-6)).astype(np.uint8).tobytes())
+
+        return self._key(".bin", write, None, sound)
+
+    def audition(self, song: Path, start: float) -> str:
+        def write(path: Path) -> None:
+            count, samples = AUDITION_SECONDS * SAMPLE_RATE, song_samples(song, rate=SAMPLE_RATE, channels=2)
+            heard = window(samples, samples_in(Fraction(start)), count)
+            write_sound(path, ".wav", faded(heard, count, Fraction(1, 10), Fraction(1)))
+
+        return self._key(".wav", write, song, start)
+
+    def _piece(self, shot: Shot, first: int, count: int, picture: Picture) -> str:
+        size, rate, look = _within(picture, PREVIEW_SIDE), picture.rate, _look(shot, first / picture.rate)
+
+        def write(path: Path) -> None:
+            write_fragment(path, shot_pictures(look, count, rate, size), size, rate)
+
+        return self._key(".mp4", write, shot.source, look, count, size, rate)
+
+    def _key(self, suffix: str, write: Callable[[Path], None], source: Path | None, *facts: object) -> str:
+        changed = source.stat().st_mtime_ns if source and source.exists() else None
+        key = hashlib.sha256(ascii((source, changed, facts)).encode()).hexdigest()[:32] + suffix
+        with self._lock:
+            self._recipes.setdefault(key, _Recipe(write))
+            self._recipes.move_to_end(key)
+            if len(self._recipes) > _MOST_KEYS:
+                self._recipes.popitem(last=False)
+        return key
+
+
+def _within(picture: Picture, side: int) -> Size:
+    zoom = min(side / max(picture.width, picture.height), 1)
+    return even(picture.width * zoom), even(picture.height * zoom)
+
+
+def _look(shot: Shot, skipped: Fraction) -> Shot:
+    """The shot from `skipped` seconds on, less what changes no pixel, and less steadying, which decodes twice."""
+    views = tuple(view.model_copy(update={"time": view.time - float(skipped)}) for view in shot.views)
+    timing = {"source_start": shot.source_start + skipped, "start": Fraction(0), "duration": Fraction(1)}
+    return shot.model_copy(update=timing | {"views": views, "steady": False, "why": None})

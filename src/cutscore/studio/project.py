@@ -1,0 +1,108 @@
+"""The folder in which the work is kept: each step of it, the present plan, the uploads and the exports."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from cutscore.errors import CutscoreError
+from cutscore.jobs.delivery import Writer, deliver, plan_writer
+from cutscore.outputs import make_folder
+from cutscore.plan.model import Plan
+from cutscore.plan.storage import load_plan, plan_bytes
+from cutscore.progress import log
+from cutscore.studio.work import Work
+
+MOST_STEPS = 200
+
+_DONE, _UNDONE = ".json", ".undone"
+
+
+class Project:
+    """Each step is a numbered file, and undoing one renames it, so a kill at any moment leaves a whole history."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.plan_path, self.exports, self._steps = folder / "cut.cutscore.json", folder / "exports", folder / "steps"
+
+    @property
+    def can_undo(self) -> bool:
+        """The oldest step that is kept stays, unless it is the very first."""
+        done = self._listed(_DONE)
+        return len(done) > 1 or (bool(done) and int(done[0].stem) == 1)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._listed(_UNDONE))
+
+    def work(self, steps: int = 0) -> Work:
+        """The present work, or that one undo (-1) or redo (1) away."""
+        done = self._listed(_DONE)
+        found = {-1: done[-2:-1], 0: done[-1:], 1: self._listed(_UNDONE)[:1]}[steps]
+        if not found:
+            return Work()
+        try:
+            return Work.model_validate(json.loads(found[0].read_bytes())).with_sources(self.folder.joinpath)
+        except (OSError, ValueError):
+            found[0].replace(kept := found[0].with_suffix(".damaged"))
+            log.warning("Skipped a step of the work that cannot be read. It is kept as %s", kept)
+            return self.work(steps)
+
+    def add_step(self, work: Work) -> None:
+        def portable(path: Path) -> Path:
+            return path.relative_to(self.folder) if path.is_relative_to(self.folder) else path
+
+        make_folder(self._steps)
+        done, content = self._listed(_DONE), json.dumps(work.with_sources(portable).model_dump())
+        step = self._steps / f"{int(done[-1].stem) + 1 if done else 1:06}{_DONE}"
+        self._write({step: lambda draft: draft.write_text(content)}, work.plan)
+        for old in [*self._listed(_UNDONE), *done[:-MOST_STEPS]]:
+            old.unlink()
+
+    def go(self, steps: int) -> None:
+        """Undo (-1) or redo (1)."""
+        step = self._listed(_DONE)[-1] if steps < 0 else self._listed(_UNDONE)[0]
+        step.replace(step.with_suffix(_UNDONE if steps < 0 else _DONE))
+        self._write({}, self.work().plan)
+
+    def plan_edited_by_hand(self, work: Work) -> Plan | None:
+        if not (work.plan and self.plan_path.exists()):
+            return None
+        plan = load_plan(self.plan_path)
+        return None if plan_bytes(plan, self.folder) == plan_bytes(work.plan, self.folder) else plan
+
+    def _write(self, writers: dict[Path, Writer], plan: Plan | None) -> None:
+        deliver(writers | (plan_writer(plan, self.plan_path) if plan else {}))
+        if plan is None:
+            self.plan_path.unlink(missing_ok=True)
+
+    def _listed(self, suffix: str) -> list[Path]:
+        return sorted(self._steps.glob(f"{'[0-9]' * 6}{suffix}"))
+
+
+@contextmanager
+def opened_project(folder: Path) -> Iterator[Project]:
+    """For this studio alone: two would overwrite each other's steps."""
+    make_folder(folder)
+    lock = FileLock(folder / ".lock", blocking=False, thread_local=False)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise CutscoreError(f"{folder}: another studio is open on it; use that, or give another --project") from error
+    except OSError as error:
+        raise CutscoreError(f"{folder}: cannot be written: {error.strerror}") from error
+    try:
+        yield Project(folder.resolve())
+    finally:
+        lock.release()
+
+
+def free_path(wanted: Path, *companions: str) -> Path:
+    """`wanted`, or the same with a number. `companions` are endings that, added to the name, must be free too."""
+    path, number = wanted, 1
+    while any(path.with_name(path.name + ending).exists() for ending in ("", *companions)):
+        number += 1
+        path = wanted.with_stem(f"{wanted.stem}-{number}")
+    return path

@@ -1,0 +1,85 @@
+"""One task at a time, away from the server's threads, with progress to watch and a way to cancel."""
+
+import logging
+import re
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from cutscore.errors import CutscoreError
+from cutscore.progress import log
+
+_MOST_NOTES = 20
+_FLAG = re.compile(r"(?<!\S)--(length)\b")
+
+
+class _Cancelled(BaseException):
+    """Not an `Exception`, so that no job takes it for a fault that it can skip."""
+
+
+@dataclass
+class Status:
+    """Of the task under way or, once it is over, the last."""
+
+    number: int = 0
+    stage: str = ""
+    share: float | None = None
+    error: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+class Tasks(logging.Handler):
+    """The warnings that a task logs become its notes."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.status, self.waiting = Status(), 0
+        self._worker, self._guard = ThreadPoolExecutor(1, "studio"), threading.Lock()
+        self._started = self._cancelled_up_to = 0
+        log.addHandler(self)
+
+    @property
+    def is_stopping(self) -> bool:
+        return self.status.number <= self._cancelled_up_to
+
+    def start(self, stage: str, task: Callable[[], object]) -> Future[None]:
+        with self._guard:
+            self._started += 1
+            self.waiting += 1
+            return self._worker.submit(self._run, Status(self._started, stage), task)
+
+    def cancel(self) -> None:
+        """The task under way stops at its next report of progress, and those behind it never start."""
+        self._cancelled_up_to = self._started
+
+    def progress(self, stage: str, done: float, total: float) -> None:
+        if self.is_stopping:
+            raise _Cancelled
+        self.status.stage, self.status.share = stage, done / total if total else None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        notes, note = self.status.notes, record.getMessage()
+        if (record.threadName or "").startswith("studio") and note not in notes and len(notes) <= _MOST_NOTES:
+            notes.append(note if len(notes) < _MOST_NOTES else "There are more warnings in the terminal.")
+
+    def finish(self) -> None:
+        self.cancel()
+        self._worker.shutdown()
+        log.removeHandler(self)
+
+    def _run(self, status: Status, task: Callable[[], object]) -> None:
+        self.status = status
+        try:
+            self.progress(status.stage, 0, 0)
+            task()
+        except _Cancelled:
+            status.notes[:] = ["Cancelled. Nothing was changed."]
+        except (CutscoreError, OSError) as error:
+            status.error = _FLAG.sub(r"\1", str(error))
+        except Exception as error:  # The studio must outlive a fault of ours, and the user must hear of it.
+            logging.getLogger("uvicorn.error").exception("A task failed")
+            status.error = f"cutscore failed unexpectedly: {error!r}"
+        finally:
+            with self._guard:
+                self.waiting -= 1

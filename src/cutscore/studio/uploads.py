@@ -1,0 +1,56 @@
+"""Files that are picked or dropped in the page. A browser hides where they lie, so they are copied into the project."""
+
+import filecmp
+import os
+import re
+import secrets
+import shutil
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from starlette.concurrency import run_in_threadpool
+
+from cutscore.errors import CutscoreError
+from cutscore.outputs import make_folder, written_whole
+from cutscore.studio.project import free_path
+from cutscore.studio.work import Role
+
+MOST_UPLOAD_BYTES = 256 * 2**30
+MOST_UPLOADS = 5000
+"""At one go."""
+
+_SPARE_BYTES = 2**28
+_MOST_STEM_BYTES, _MOST_SUFFIX_CHARACTERS = 200, 8
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f/\\<>:"|?*]' if os.name == "nt" else r"[\x00-\x1f\x7f/\\]")
+
+
+async def receive(folder: Path, role: Role, name: str, size: int, modified: float, body: AsyncIterator[bytes]) -> str:
+    """Stream one file to disk, and return the name that it has there. `modified` orders clips that carry no date."""
+    make_folder(folder := folder / role)
+    wanted = folder / _safe(name)
+    if size > MOST_UPLOAD_BYTES:
+        raise CutscoreError(f"{wanted.name}: is past the limit of {MOST_UPLOAD_BYTES // 2**30} GB for one upload")
+    if size > shutil.disk_usage(folder).free - _SPARE_BYTES:
+        raise CutscoreError(f"{wanted.name}: no room to copy it; start the studio with its folder to use it in place")
+    with written_whole(arrival := folder / f".arriving-{secrets.token_hex(6)}") as draft, draft.open("wb") as file:
+        async for chunk in body:
+            await run_in_threadpool(file.write, chunk)
+    if wanted.is_file() and await run_in_threadpool(filecmp.cmp, wanted, arrival, False):
+        arrival.unlink()
+        return wanted.name
+    os.utime(arrival, (modified, modified))
+    return arrival.rename(free_path(wanted)).name
+
+
+def uploaded(folder: Path, role: Role, name: str) -> Path:
+    """The page can name nothing but what it sent."""
+    path = folder / role / name
+    if _UNSAFE.search(name) or name.startswith(".") or not os.path.isfile(path):  # noqa: PTH113 - it never raises.
+        raise CutscoreError(f"{name}: was not uploaded")
+    return path
+
+
+def _safe(name: str) -> str:
+    path = Path(_UNSAFE.sub("_", name).strip(". ") or "file")
+    stem = path.stem.encode(errors="replace")[:_MOST_STEM_BYTES].decode(errors="ignore")
+    return stem + path.suffix[:_MOST_SUFFIX_CHARACTERS]

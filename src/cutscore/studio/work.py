@@ -1,0 +1,93 @@
+"""All that the user has chosen, and the plan that came of it, as one value."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field
+
+from cutscore.jobs.options import Moment
+from cutscore.plan.model import Plan
+from cutscore.plan.score import Mood
+from cutscore.plan.shot import Shot
+from cutscore.plan.values import Source, Value
+
+MOST_SECONDS = 3600
+
+Role = Literal["footage", "music"]
+
+
+class Chosen(Value):
+    """A file, a folder or a playlist."""
+
+    source: Source
+    files: int
+
+
+class Offer(Value):
+    """A song that suits the footage."""
+
+    source: Source
+    title: str
+    artist: str | None
+    reason: str
+    start: float
+
+
+class Mark(Value):
+    """A stretch of a clip that is pinned or banned."""
+
+    source: Source
+    start: float
+    end: float
+
+    @classmethod
+    def of(cls, shot: Shot) -> Self:
+        return cls(source=shot.source, start=float(shot.source_start), end=float(shot.source_start + shot.duration))
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.source, self.start, self.end)
+
+    def overlaps(self, other: "Mark") -> bool:
+        return self.source == other.source and min(self.end, other.end) - max(self.start, other.start) > 0.05
+
+
+class Settings(Value):
+    length: Annotated[float, Field(ge=1, le=MOST_SECONDS)] | None = None
+    pace: Literal["slow", "normal", "fast"] = "normal"
+    aspect: Literal["16:9", "1:1", "4:5", "9:16"] | None = None
+    compose: bool = False
+    """Even though there are songs."""
+    mood: Mood | None = None
+    style: Annotated[str, Field(max_length=100)] | None = None
+
+
+class Work(Value):
+    version: Literal[1] = 1
+    footage: tuple[Chosen, ...] = ()
+    music: tuple[Chosen, ...] = ()
+    settings: Settings = Settings()
+    seed: int | None = None
+    offers: tuple[Offer, ...] | None = None
+    """None until the songs are ranked for this footage and length."""
+    song: Source | None = None
+    pins: tuple[Mark, ...] = ()
+    bans: tuple[Mark, ...] = ()
+    plan: Plan | None = None
+
+    @property
+    def is_scored(self) -> bool:
+        return self.settings.compose or not self.music
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    def with_sources(self, move: Callable[[Path], Path]) -> Self:
+        """The same work with `move` applied to every path."""
+        lists = {
+            name: tuple(item.model_copy(update={"source": move(item.source)}) for item in items)
+            for name, items in self
+            if isinstance(items, tuple)
+        }
+        return self.but(**lists, song=self.song and move(self.song), plan=self.plan and self.plan.with_sources(move))
