@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from cutscore.jobs.suggest import suggest as suggest
     from cutscore.plan.model import Plan as Plan
     from cutscore.plan.storage import load_plan as load_plan
+    from cutscore.studio.launch import studio as studio
     from cutscore.workshop import evaluate as evaluate
     from cutscore.workshop import train as train
 
@@ -40,6 +41,7 @@ _NAMES_BY_MODULE = {
     "jobs.suggest": ["Suggestion", "suggest"],
     "plan.model": ["Plan"],
     "plan.storage": ["load_plan"],
+    "studio.launch": ["studio"],
     "workshop": ["evaluate", "train"],
 }
 _HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}

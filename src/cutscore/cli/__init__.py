@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from cutscore.cli import analyze, compose, demo, index, make, models, render, suggest
+from cutscore.cli import analyze, compose, demo, index, make, models, render, studio, suggest
 from cutscore.cli.terminal import LiveStderr, printable
 from cutscore.errors import CutscoreError, UsageError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 for command in make.make, suggest.suggest, compose.compose, analyze.analyze, index.index, render.render, demo.demo:
     app.command()(command)
+app.command()(studio.studio)
 app.add_typer(models.train, name="train")
 app.add_typer(models.evaluate, name="evaluate")
 
