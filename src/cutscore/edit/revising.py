@@ -12,13 +12,14 @@ from cutscore.edit.takes import Span
 
 _CANDIDATES = 400
 _SAME_VIEW, _OUT_OF_ORDER = 1.5, 1.5
+_REPEAT = 20  # More than any merit: what another shot shows comes last.
 _CLEARANCE_SECONDS = 0.02
 
 
 def other_spans(
     story: Story, takes: Sequence[Span], worth: Floats, shown: Sequence[Span], place: int, most: int
 ) -> list[Span]:
-    """Stretches as long as `shown[place]`, best first: good, not yet shown, near it in the story, and unlike."""
+    """Stretches as long as `shown[place]`, best first: not yet shown, good, near it in the story, and varied."""
     seconds = shown[place].seconds
     if not (roomy := [take for take in takes if take.seconds >= seconds]):
         return []
@@ -29,16 +30,20 @@ def other_spans(
     merit -= _OUT_OF_ORDER * abs(listed.segment - _segment(story, shown[place])) / len(worth)
     alike = np.zeros(len(spans))
 
-    def rule_out(span: Span) -> None:
+    def shared_with(span: Span) -> Floats:
         overlap = np.minimum(starts + seconds, span.end) - np.maximum(starts, span.start)
-        merit[(listed.clip == span.clip) & (overlap > _CLEARANCE_SECONDS)] = -np.inf
+        return overlap * ((listed.clip == span.clip) & (overlap > _CLEARANCE_SECONDS))
+
+    def rule_out(span: Span) -> None:
+        merit[shared_with(span) > 0] = -np.inf
 
     def avoid_the_look_of(span: Span) -> None:
         likeness = sameness(story, np.array([_segment(story, span)]), listed.segment)
         np.maximum(alike, np.maximum(likeness, 0.4 * (listed.clip == span.clip)), out=alike)
 
-    for span in shown:
-        rule_out(span)
+    repeated = np.sum([shared_with(span) for span in shown], axis=0) / seconds
+    merit -= _REPEAT * ((repeated > 0) + repeated)
+    rule_out(shown[place])
     for span in shown[max(place - 1, 0) : place + 2]:
         avoid_the_look_of(span)
     others: list[Span] = []
@@ -47,6 +52,10 @@ def other_spans(
         rule_out(others[-1])
         avoid_the_look_of(others[-1])
     return others
+
+
+def is_repeat(span: Span, shown: Sequence[Span]) -> bool:
+    return any(Span(span.clip, span.start + _CLEARANCE_SECONDS, span.end - _CLEARANCE_SECONDS).meets(s) for s in shown)
 
 
 def room_around(span: Span, takes: Sequence[Span]) -> Span:

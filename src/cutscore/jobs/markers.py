@@ -11,6 +11,7 @@ from cutscore.progress import Progress
 from cutscore.timelines.layout import Marker, as_text, nearest_frame
 
 _EARLY_SECONDS = 0.02  # An excerpt starts on a beat only to within this.
+_SHORTEST_SECTION_SECONDS = 1
 
 
 def markers_of(plan: Plan, progress: Progress) -> list[Marker]:
@@ -19,6 +20,7 @@ def markers_of(plan: Plan, progress: Progress) -> list[Marker]:
     if music.kind == "song":
         song = analyse_one(music.source, SONG_ANALYSER, progress)
         beats, bars, openings = (_heard(music, times) for times in (song.beats, song.downbeats, song.sections))
+        openings = [0, *(time for time in openings if time > _SHORTEST_SECTION_SECONDS)]
         sections = [(time, f"Section {number}") for number, time in enumerate(openings, 1)]
     else:
         beats = music.beat_times().tolist()

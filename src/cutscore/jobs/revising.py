@@ -1,10 +1,11 @@
 """Revising a plan shot by shot, leaving the rest of it and its music as they are."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
 from cutscore.edit.clipping import Clipping
 from cutscore.edit.editor import Edit
-from cutscore.edit.revising import fitted_start, other_spans, room_around
+from cutscore.edit.revising import fitted_start, is_repeat, other_spans, room_around
 from cutscore.edit.takes import Span
 from cutscore.errors import CutscoreError
 from cutscore.jobs.material import Material
@@ -15,6 +16,12 @@ from cutscore.plan.shot import Shot
 
 _OTHERS = 5
 _SHORTEST_SECONDS = Fraction(1, 5)
+
+
+class Other(NamedTuple):
+    shot: Shot
+    is_repeat: bool
+    """Some of it is in another shot already."""
 
 
 class Reviser:
@@ -32,13 +39,16 @@ class Reviser:
         ]
         self._rooms = [room_around(span, material.takes) for span in self._shown]
 
-    def others(self, place: int) -> list[Shot]:
+    def others(self, place: int) -> list[Other]:
         """Shots that could take this one's place, best first."""
         material, old = self._material, self.plan.shots[place]
         spans = other_spans(material.story, material.takes, material.appraisal.worth, self._shown, place, _OTHERS)
         timing = {"start": old.start, "duration": old.duration, "dissolve": old.dissolve}
         frames = self._cuts[place + 1] - self._cuts[place]
-        return [self._shot(span, span.start, frames).model_copy(update=timing) for span in spans]
+        return [
+            Other(self._shot(span, span.start, frames).model_copy(update=timing), is_repeat(span, self._shown))
+            for span in spans
+        ]
 
     def with_shots(self, place: int, *shots: Shot) -> Plan:
         """The plan with `shots` in place of as many from `place` on."""
@@ -65,7 +75,8 @@ class Reviser:
         old, room, seconds = self.plan.shots[place], self._rooms[place], (stop - first) / self._rate
         start = fitted_start(room, float(old.source_start + shift / self._rate), float(seconds))
         fresh = self._shot(room, start, stop - first)
-        timing = {"source_start": fresh.source_start, "start": first / self._rate, "duration": seconds}
+        source_start = old.source_start if start == float(old.source_start) else fresh.source_start
+        timing = {"source_start": source_start, "start": first / self._rate, "duration": seconds}
         return old.model_copy(update=timing | {"views": fresh.views})
 
     def _shot(self, take: Span, start: float, frames: int) -> Shot:

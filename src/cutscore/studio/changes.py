@@ -10,6 +10,7 @@ from pydantic import Field
 from cutscore.errors import CutscoreError
 from cutscore.folders import cache_folder
 from cutscore.jobs.revising import Reviser
+from cutscore.media.photos import PHOTO_SECONDS, is_photo
 from cutscore.plan.values import Value
 from cutscore.samples.files import sample_clips, sample_songs
 from cutscore.studio.cutting import Cutter, chosen
@@ -17,7 +18,6 @@ from cutscore.studio.uploads import MOST_UPLOADS, uploaded
 from cutscore.studio.work import Chosen, Mark, Role, Settings, Work
 
 _SAMPLE_SECONDS = 20
-_CLEAR_SECONDS = 0.05  # A ban stops short of its shot's ends, so as not to touch a pinned neighbour.
 
 Item = TypeVar("Item")
 _Place = Annotated[int, Field(ge=0)]
@@ -113,7 +113,7 @@ class Swap(Pointed):
 
     def applied(self, work: Work, cutter: Cutter, folder: Path) -> Work:
         reviser, old = _shot_at(work, cutter, self.place)
-        new, pins = item_at(reviser.others(self.place), self.other), _without(work.pins, old)
+        new, pins = item_at(reviser.others(self.place), self.other).shot, _without(work.pins, old)
         pins = pins if pins == work.pins else (*pins, Mark.of(new))
         return work.but(plan=reviser.with_shots(self.place, new), pins=pins)
 
@@ -131,16 +131,15 @@ class Pin(Pointed):
 
 
 class Ban(Pointed):
-    """The best other shot takes its place. If there is none, all is cut again."""
+    """The best unused shot takes its place. If there is none, all is cut again."""
 
     do: Literal["ban"]
 
     def applied(self, work: Work, cutter: Cutter, folder: Path) -> Work:
         reviser, mark = _shot_at(work, cutter, self.place)
-        start = mark.start and mark.start + _CLEAR_SECONDS
-        ban = Mark(source=mark.source, start=start, end=max(mark.end - _CLEAR_SECONDS, start))
+        ban = Mark(source=mark.source, start=0, end=float(PHOTO_SECONDS)) if is_photo(mark.source) else mark
         work = work.but(pins=_without(work.pins, mark), bans=(*work.bans, ban))
-        others = reviser.others(self.place)
+        others = [other.shot for other in reviser.others(self.place) if not other.is_repeat]
         return work.but(plan=reviser.with_shots(self.place, others[0])) if others else cutter.cut(work)
 
 

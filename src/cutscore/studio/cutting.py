@@ -1,6 +1,6 @@
 """From the user's choices to a plan, through the same jobs that the commands use."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,13 +47,31 @@ class Cutter:
 
     def brought_up_to_date(self, work: Work) -> Work:
         """After files are added or removed: the same plan if it can stand, and otherwise a new one."""
-        work = work.but(offers=None)
-        if work.plan is None or not work.footage:
+        work, plan = work.but(offers=None), work.plan
+        if plan is None or not work.footage:
             return work.but(plan=None)
-        work, plan = self._with_offers(work), work.plan
+        work = self._with_offers(work)
         has_its_footage = {shot.source for shot in plan.shots} <= set(self._story(work).paths)
         has_its_music = (None if work.is_scored else work.song) == getattr(plan.music, "source", None)
         return work if has_its_footage and has_its_music else self.cut(work)
+
+    def with_plan(self, work: Work, plan: Plan) -> Work:
+        """The work with a plan from elsewhere, and with any file that only that plan has."""
+        known = {file.path.resolve(): file.path for file in _found(work.footage, FOOTAGE) + _found(work.music, SONGS)}
+        plan = plan.with_sources(lambda source: known.get(source.resolve(), source))
+        song = plan.music.source if plan.music.kind == "song" else None
+
+        def new(paths: Iterable[Path | None]) -> tuple[Chosen, ...]:
+            return tuple(Chosen(source=p, files=1) for p in dict.fromkeys(paths) if p and p.resolve() not in known)
+
+        return work.but(
+            plan=plan,
+            footage=work.footage + new(shot.source for shot in plan.shots),
+            music=work.music + new([song]),
+            song=song or work.song,
+            offers=work.offers if song in (None, work.song) else None,
+            settings=work.settings.model_copy(update={"compose": song is None and bool(work.music)}),
+        )
 
     def reviser(self, work: Work, plan: Plan) -> Reviser:
         options = _options(work, story := self._story(work))
@@ -110,6 +128,6 @@ def _options(work: Work, story: Story) -> EditOptions:
         seed=work.seed,
         pace=read_pace(settings.pace),
         aspect=read_aspect(settings.aspect),
-        include=[mark.moment for mark in work.pins if mark.source in paths],
-        exclude=[mark.moment for mark in work.bans if mark.source in paths],
+        include=[mark.moment(work.bans) for mark in work.pins if mark.source in paths],
+        exclude=[mark.moment() for mark in work.bans if mark.source in paths],
     )

@@ -46,7 +46,7 @@ def studio(
         if browser:  # A browser in the terminal would hold this thread, and Ctrl-C with it.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         while True:
-            time.sleep(60)
+            time.sleep(0.5)  # A signal that another thread receives is acted on only between sleeps.
 
 
 @contextmanager

@@ -8,7 +8,6 @@ import hashlib
 import math
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -30,14 +29,14 @@ from cutscore.rendering.shot_pictures import shot_pictures
 from cutscore.rendering.soundtrack import soundtrack
 from cutscore.rendering.track import faded, samples_in
 
-PREVIEW_SIDE = 640
+PREVIEW_SIDE = 854
 AUDITION_SECONDS = 15
 
 _THUMBNAIL_SIDE = 240
 _PIECE_SECONDS = 3
 _LEVEL_SAMPLES = 1024
 _MOST_KEYS = 50_000
-_MOST_BYTES = 2**31
+_MOST_BYTES = 2**30
 
 
 @dataclass(frozen=True)
@@ -79,14 +78,14 @@ class Previews:
         def write(path: Path) -> None:
             Image.fromarray(pixels_from(next(shot_pictures(look, 1, picture.rate, size)))).save(path, "JPEG")
 
-        return self._key(".jpg", write, shot.source, look, size)
+        return self._key(".jpg", write, shot.source, look.model_dump(), size)
 
     def sound(self, plan: Plan) -> str:
         def write(path: Path) -> None:
             with soundtrack(plan, quiet) as blocks:
                 write_sound(path, ".wav", blocks)
 
-        heard = [shot for shot in plan.shots if shot.sound]
+        heard = [shot.model_dump() for shot in plan.shots if shot.sound]
         return self._key(".wav", write, getattr(plan.music, "source", None), plan.music, plan.duration, heard)
 
     def levels(self, sound: str) -> str:
@@ -114,9 +113,9 @@ class Previews:
         def write(path: Path) -> None:
             write_fragment(path, shot_pictures(look, count, rate, size), size, rate)
 
-        return self._key(".mp4", write, shot.source, look, count, size, rate)
+        return self._key(".mp4", write, shot.source, look.model_dump(), count, size, rate)
 
-    def _key(self, suffix: str, write: Callable[[Path], None], source: Path | None, *facts: object) -> str:
+    def _key(self, suffix: str, write: Writer, source: Path | None, *facts: object) -> str:
         changed = source.stat().st_mtime_ns if source and source.exists() else None
         key = hashlib.sha256(ascii((source, changed, facts)).encode()).hexdigest()[:32] + suffix
         with self._lock:

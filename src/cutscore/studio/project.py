@@ -68,10 +68,10 @@ class Project:
         self._write({}, self.work().plan)
 
     def plan_edited_by_hand(self, work: Work) -> Plan | None:
-        if not (work.plan and self.plan_path.exists()):
+        if not self.plan_path.exists():
             return None
         plan = load_plan(self.plan_path)
-        return None if plan_bytes(plan, self.folder) == plan_bytes(work.plan, self.folder) else plan
+        return None if work.plan and plan_bytes(plan, self.folder) == plan_bytes(work.plan, self.folder) else plan
 
     def _write(self, writers: dict[Path, Writer], plan: Plan | None) -> None:
         deliver(writers | (plan_writer(plan, self.plan_path) if plan else {}))

@@ -41,12 +41,9 @@ class Session:
     def open(self, footage: tuple[Chosen, ...], music: tuple[Chosen, ...]) -> None:
         """Take up the saved work. Footage that it does not have starts new work, from which undo goes back."""
 
-        def restore() -> None:
-            self._show(work := self.project.work(), reviser=None)  # Even if the rest is cancelled.
-            self._settle(work, lambda: None)
+        def task() -> None:
+            self._settle(self.shown.work, lambda: None)
             self._keep_hand_edits()
-
-        def begin() -> None:
             work = self.shown.work
             if not _paths(footage) <= _paths(work.footage):
                 work = Work(footage=footage, music=music)
@@ -56,7 +53,8 @@ class Session:
             if footage and work.plan is None:
                 self._commit(self._cutter.cut(work))
 
-        self.tasks.start("Opening", lambda: (restore(), begin()))
+        self._show(self.project.work(), reviser=None)  # Not in the task, which can be cancelled.
+        self.tasks.start("Opening", task)
 
     def change(self, change: Change) -> Future[None]:
         def task() -> None:
@@ -98,7 +96,10 @@ class Session:
         if (reviser := self._at(revision).reviser) is None:
             return []
         item_at(reviser.plan.shots, place)
-        return [shot_view(shot, reviser.plan.picture, self.previews) for shot in reviser.others(place)]
+        return [
+            shot_view(shot, reviser.plan.picture, self.previews) | {"isRepeat": is_repeat}
+            for shot, is_repeat in reviser.others(place)
+        ]
 
     def _at(self, revision: int) -> Shown:
         if (shown := self.shown).revision != revision:
@@ -111,7 +112,7 @@ class Session:
         try:
             if plan := self.project.plan_edited_by_hand(work):
                 check_sources(plan)
-                self._commit(work.but(plan=plan))
+                self._commit(self._cutter.with_plan(work, plan))
         except PlanError as error:
             kept = path.rename(free_path(path.with_name("edited.cutscore.json")))
             log.warning("The edited plan cannot be used, and is kept as %s: %s", kept, error)

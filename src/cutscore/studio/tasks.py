@@ -3,14 +3,18 @@
 import logging
 import re
 import threading
+import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from cutscore.errors import CutscoreError
+from cutscore.library.analysers import CLIP_ANALYSER, SONG_ANALYSER
+from cutscore.library.workers import stop_workers
 from cutscore.progress import log
 
 _MOST_NOTES = 20
+_ON_WORKERS = (CLIP_ANALYSER.stage, SONG_ANALYSER.stage)
 _FLAG = re.compile(r"(?<!\S)--(length)\b")
 
 
@@ -52,6 +56,8 @@ class Tasks(logging.Handler):
     def cancel(self) -> None:
         """The task under way stops at its next report of progress, and those behind it never start."""
         self._cancelled_up_to = self._started
+        if self.status.stage in _ON_WORKERS and self.waiting:  # One long clip reports nothing until it is done.
+            stop_workers()
 
     def progress(self, stage: str, done: float, total: float) -> None:
         if self.is_stopping:
@@ -73,13 +79,14 @@ class Tasks(logging.Handler):
         try:
             self.progress(status.stage, 0, 0)
             task()
-        except _Cancelled:
-            status.notes[:] = ["Cancelled. Nothing was changed."]
-        except (CutscoreError, OSError) as error:
-            status.error = _FLAG.sub(r"\1", str(error))
-        except Exception as error:  # The studio must outlive a fault of ours, and the user must hear of it.
-            logging.getLogger("uvicorn.error").exception("A task failed")
-            status.error = f"cutscore failed unexpectedly: {error!r}"
+        except (_Cancelled, Exception) as error:
+            if self.is_stopping:
+                status.notes[:] = ["Cancelled."]
+            elif isinstance(error, CutscoreError | OSError):
+                status.error = _FLAG.sub(r"\1", str(error))
+            else:  # The studio must outlive a fault of ours, and the user must hear of it.
+                traceback.print_exc()
+                status.error = f"cutscore failed unexpectedly: {error!r}"
         finally:
             with self._guard:
                 self.waiting -= 1

@@ -1,6 +1,6 @@
 """All that the user has chosen, and the plan that came of it, as one value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -45,9 +45,15 @@ class Mark(Value):
     def of(cls, shot: Shot) -> Self:
         return cls(source=shot.source, start=float(shot.source_start), end=float(shot.source_start + shot.duration))
 
-    @property
-    def moment(self) -> Moment:
-        return Moment(self.source, self.start, self.end)
+    def moment(self, clear_of: Sequence["Mark"] = ()) -> Moment:
+        """Trimmed at an end that touches one of `clear_of`, since no moment may be both pinned and banned."""
+        start, end = self.start, self.end
+        for other in (other for other in clear_of if other.source == self.source):
+            if other.start < start:
+                start = max(start, other.end + 0.001)
+            else:
+                end = min(end, other.start)
+        return Moment(self.source, start, end)
 
     def overlaps(self, other: "Mark") -> bool:
         return self.source == other.source and min(self.end, other.end) - max(self.start, other.start) > 0.05

@@ -30,5 +30,8 @@ for (const button of all("[data-format]")) button.onclick = () => ask(`export/${
 news.addEventListener("busy", () => all("[data-format]").forEach((button) => (button.disabled = true)));
 news.addEventListener("idle", showExports);
 $("exports-folder").textContent = choices.exports;
-$("export").onclose = () => document.body.append($("notices"));
+$("export").onclose = () => {
+  dismiss();
+  document.body.append($("notices"));
+};
 $("open-export").onclick = openExport;

@@ -37,18 +37,19 @@ async function showShot() {
     .then((response) => response.json())
     .catch(() => null); // The cut or the choice has changed, which asks again.
   if (!others) return;
-  const none = element("p", { class: "quiet" }, "No unused footage is long enough. Add more, or shorten the cut.");
+  const none = element("p", { class: "quiet" }, "No other footage is long enough. Add more, or try a faster pace.");
   // Built from the last, so that the first's thumbnail loads first.
   refill($("others"), others.length ? [...others.entries()].reverse().map(otherElement).reverse() : [none]);
 }
 
 function otherElement([at, other]) {
-  const label = `Swap for ${other.name} from ${clock(other.from)}: ${other.why}`;
+  const label = `Swap for ${other.name} from ${clock(other.from)}: ${other.isRepeat ? "partly in another shot" : other.why}`;
   return element(
     "button",
     { "aria-label": label, title: `${label} (${at + 1})`, "data-key": at, onclick: () => swap(at) },
     thumbnail(other.thumbnail, { isUrgent: true }),
     element("span", { class: "name" }, other.name),
+    other.isRepeat && element("span", { class: "badge" }, "In use"),
   );
 }
 

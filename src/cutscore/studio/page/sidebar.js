@@ -62,7 +62,7 @@ function offerElement({ title, artist, audition: key, inUse }, place, reason) {
       "button",
       { ...use, onclick: () => inUse || changeAt("song", () => ({ place })) },
       element("span", { class: "name" }, element("b", {}, title), artist && element("span", { class: "quiet" }, ` ${artist}`)),
-      element("span", { class: "quiet" }, reason),
+      element("span", { class: "quiet" }, capitalised(reason.replace(/^This song is /, ""))),
     ),
   );
 }

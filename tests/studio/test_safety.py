@@ -1,0 +1,142 @@
+import re
+import signal
+import subprocess
+import sys
+import tracemalloc
+from urllib.parse import quote
+
+import httpx
+import pytest
+
+import cutscore
+from cutscore.studio import uploads
+from cutscore.studio.launch import serving
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Host": "studio.example"}, {"Origin": "http://127.0.0.1:1"}, {"Origin": "null"}, {"Sec-Fetch-Site": "same-site"}],
+)
+def test_another_host_or_origin_is_refused(launch, headers):
+    studio = launch()
+    assert studio.get("api/state").status_code == 200
+    assert studio.get("api/state", headers=headers).status_code == 403
+    assert studio.post("api/change", json={"do": "samples"}, headers=headers).status_code == 403
+    assert studio.put("api/uploads/music?name=a.mp3", content=b"x", headers=headers).status_code == 403
+    assert [file.name for file in studio.project.iterdir()] == [".lock"]
+
+
+def test_each_launch_has_its_own_token(launch):
+    old = launch().base_url
+    studio = launch()
+    for path in "/", "/api/state", "/%C3%A9/", old.path, f"{old.path}api/state", f"{studio.base_url.path[:-1]}x/":
+        assert studio.get(f"http://127.0.0.1:{studio.base_url.port}{path}").status_code == 403
+    assert "frame-ancestors 'none'" in studio.get("").headers["Content-Security-Policy"]
+
+
+def test_only_what_the_user_chose_is_served(studio, footage, tmp_path):
+    (secret := tmp_path / "secret.mp4").write_bytes((footage / "clip1.mp4").read_bytes())
+    studio.upload("footage", footage / "clip1.mp4")
+    (studio.project / "exports").mkdir()
+    (studio.project / "exports" / "cut.mp4").symlink_to(secret)
+    names = [str(secret), "../../secret.mp4", "../cut.cutscore.json", "../app.py", "cut.mp4", "..", "x" * 500]
+    for name in names:
+        for place in "", "previews/", "exports/":
+            assert studio.get(place + quote(name, safe="").replace(".", "%2E")).status_code == 404
+        assert "was not uploaded" in studio.attempt("change", do="add", footage=[name])["task"]["error"]
+
+
+@pytest.mark.parametrize("name", ["../../out.mp4", "..", ".hidden.mp4", "a\r\nb\0.mp4", "海" * 300 + ".mp4"])
+def test_an_upload_stays_in_its_folder_and_replaces_nothing(launch, tmp_path, name):
+    studio, kept = launch(), []
+    for content in b"one", b"one", b"two":
+        kept.append(studio.put("api/uploads/footage", params={"name": name}, content=content).json()["name"])
+    assert kept[0] == kept[1]
+    files = {file: file.read_bytes() for file in tmp_path.rglob("*") if file.is_file() and file.name != ".lock"}
+    assert files == {studio.project / "footage" / kept[0]: b"one", studio.project / "footage" / kept[2]: b"two"}
+    assert len(studio.do("add", footage=kept)["footage"]) == 2
+
+
+def test_a_large_upload_streams_to_disk(launch):
+    studio, chunk, count = launch(), bytes(2**20), 96
+    tracemalloc.start()
+    try:
+        body, length = (chunk for _ in range(count)), {"Content-Length": str(count * len(chunk))}
+        studio.put("api/uploads/footage?name=big.mov&modified=1700000000", content=body, headers=length)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    status = (studio.project / "footage" / "big.mov").stat()
+    assert (status.st_size, status.st_mtime) == (count * len(chunk), 1_700_000_000)
+    assert peak < 12 * len(chunk)
+
+
+def test_an_upload_that_breaks_off_or_is_too_large_leaves_nothing(launch, monkeypatch):
+    def broken():
+        yield b"half"
+        raise InterruptedError
+
+    studio = launch()
+    with pytest.raises(InterruptedError):
+        studio.put("api/uploads/footage?name=a.mp4", content=broken(), headers={"Content-Length": "8"})
+    monkeypatch.setattr(uploads, "MOST_UPLOAD_BYTES", 3)
+    assert "past the limit" in studio.put("api/uploads/footage?name=b.mp4", content=b"four").json()["error"]
+    launch.stop()
+    assert not list((studio.project / "footage").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("content", "status"),
+    [
+        (b"{", 422),
+        (b'{"do": "explode"}', 422),
+        (b'{"do": "set", "settings": {"length": NaN}}', 422),
+        (b'{"do": "set", "settings": {"length": 1e9}}', 422),
+        (b'{"do": "pin", "revision": 1, "place": -1}', 422),
+        (b" " * 2**22, 413),
+    ],
+    ids=range(6),
+)
+def test_a_malformed_request_changes_nothing(launch, content, status):
+    studio = launch()
+    before = studio.settled()
+    assert (
+        studio.post("api/change", content=content, headers={"Content-Type": "application/json"}).status_code == status
+    )
+    assert studio.settled() == before
+
+
+def test_a_wrong_launch_gets_one_message(launch, tmp_path):
+    studio = launch()
+    for options, message in [
+        ({"project": studio.project}, "another studio is open"),
+        ({"project": tmp_path / "new", "port": studio.base_url.port}, "cannot be used: Address already in use"),
+        ({"project": tmp_path / "new", "port": 70000}, "--port must be"),
+        ({"project": tmp_path / "new", "footage": tmp_path / "nothing"}, "nothing: no such file"),
+    ]:
+        with pytest.raises(cutscore.CutscoreError, match=message), serving(**options):
+            pass
+    assert not (tmp_path / "new").exists()
+
+
+def test_the_python_call_opens_the_browser(tmp_path, monkeypatch):
+    opened = []
+
+    def visit(address):
+        opened.append(httpx.get(address, trust_env=False).text)
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr("webbrowser.open", visit)
+    cutscore.studio(project=tmp_path)
+    assert "<title>cutscore studio</title>" in opened[0]
+
+
+def test_the_command_serves_until_it_is_stopped(tmp_path):
+    command = [sys.executable, "-m", "cutscore", "studio", "--no-browser"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\S+", process.stdout.readline())[0]
+            assert httpx.get(f"{address}api/choices", trust_env=False).json()["project"].endswith("cutscore-studio")
+        finally:
+            process.terminate()
+        assert (process.wait(60), process.stderr.read()) == (0, "")
