@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from cutscore import Plan
+from support import plans
 from support.making import write_clip
 
 
@@ -25,13 +25,8 @@ def plan_of(song):
     """Makes a plan from shots as (file, seconds into it, frames of the result, further fields)."""
 
     def plan(rate, shots, **fields):
-        listed, start = [], Fraction(0)
-        for source, source_start, frames, *more in shots:
-            times = {"source_start": source_start, "start": start, "duration": frames / Fraction(rate)}
-            listed.append({"source": source, **times, **(more[0] if more else {})})
-            start += times["duration"]
-        music = {"source": song, "excerpts": [{"source_start": 2, "start": 0, "duration": start}]}
-        picture = {"width": 64, "height": 36, "rate": rate}
-        return Plan.model_validate({"version": 1, "picture": picture, "music": music, "shots": listed} | fields)
+        timed = [(source, start, frames / Fraction(rate), *more) for source, start, frames, *more in shots]
+        music = {"source": song, "excerpts": [{"source_start": 2, "start": 0, "duration": sum(t[2] for t in timed)}]}
+        return plans.plan_of(timed, song, size=(64, 36), rate=rate, **{"music": music} | fields)
 
     return plan

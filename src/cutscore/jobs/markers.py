@@ -25,7 +25,7 @@ def markers_of(plan: Plan, progress: Progress) -> list[Marker]:
     else:
         beats = music.beat_times().tolist()
         bars = beats[::BEATS_PER_BAR]
-        sections = [(float(music.seconds_at(each.beat)), f"Section {as_text(each.name)}") for each in music.sections]
+        sections = [(float(music.seconds_at(each.beat)), _titled(each.name)) for each in music.sections]
 
     def frame(time: float) -> int:
         return max(nearest_frame(time, plan.picture.rate), 0)
@@ -37,6 +37,11 @@ def markers_of(plan: Plan, progress: Progress) -> list[Marker]:
     ]
     by_frame, frames = {marker.frame: marker for marker in markers}, plan.cut_frames[-1]
     return [by_frame[at] for at in sorted(by_frame) if at < frames]
+
+
+def _titled(name: str) -> str:
+    """A score's sections are lettered, or named with a word such as "ending"."""
+    return as_text(name.capitalize() if len(name) > 2 else f"Section {name}")
 
 
 def _heard(song: Song, times: Floats) -> list[float]:

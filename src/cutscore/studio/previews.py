@@ -5,7 +5,6 @@ are. The page knows each file by a key, and can ask for nothing that has none.
 """
 
 import hashlib
-import math
 import threading
 from collections import OrderedDict
 from contextlib import suppress
@@ -33,7 +32,7 @@ PREVIEW_SIDE = 854
 AUDITION_SECONDS = 15
 
 _THUMBNAIL_SIDE = 240
-_PIECE_SECONDS = 3
+_PIECE_SECONDS = 2  # Whole seconds, so that if a phone's shot starts on a keyframe, each of its pieces does.
 _LEVEL_SAMPLES = 1024
 _MOST_KEYS = 50_000
 _MOST_BYTES = 2**30
@@ -68,8 +67,8 @@ class Previews:
 
     def pieces(self, shot: Shot, frames: int, picture: Picture) -> list[tuple[int, str]]:
         """The first frame, within the shot, and the key of each piece."""
-        count = math.ceil(frames / picture.rate / _PIECE_SECONDS)
-        edges = [frames * piece // count for piece in range(count + 1)] if count else []
+        step = _PIECE_SECONDS * round(picture.rate)
+        edges = [*range(0, max(frames - step // 4, min(frames, 1)), step), frames]  # No piece is a mere sliver.
         return [(first, self._piece(shot, first, stop - first, picture)) for first, stop in pairwise(edges)]
 
     def thumbnail(self, shot: Shot, picture: Picture) -> str:

@@ -51,7 +51,7 @@ class Tasks(logging.Handler):
         with self._guard:
             self._started += 1
             self.waiting += 1
-            return self._worker.submit(self._run, Status(self._started, stage), task)
+            return self._worker.submit(self._run, Status(self._started, stage), task, is_queued=self.waiting > 1)
 
     def cancel(self) -> None:
         """The task under way stops at its next report of progress, and those behind it never start."""
@@ -74,7 +74,9 @@ class Tasks(logging.Handler):
         self._worker.shutdown()
         log.removeHandler(self)
 
-    def _run(self, status: Status, task: Callable[[], object]) -> None:
+    def _run(self, status: Status, task: Callable[[], object], *, is_queued: bool) -> None:
+        if is_queued:  # The page has had no time to hear how the task before ended.
+            status.error, status.notes = self.status.error, list(self.status.notes)
         self.status = status
         try:
             self.progress(status.stage, 0, 0)

@@ -15,7 +15,9 @@ export function openExport() {
 
 function showExports() {
   const newest = $("exported-list").querySelector("a")?.textContent;
-  const links = state.exported.map((name) => element("a", { href: `exports/${encodeURIComponent(name)}`, download: "" }, name));
+  const links = state.exported.map((name) =>
+    element("a", { href: `exports/${encodeURIComponent(name)}`, download: "" }, name),
+  );
   $("exported-list").replaceChildren(...links.map((link) => element("li", {}, link)));
   $("exported").hidden = !links.length;
   if ($("export").open && links.length && state.exported[0] !== newest) {

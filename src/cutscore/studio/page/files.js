@@ -23,7 +23,9 @@ async function sendAll(files, role) {
   const usable = visible.filter((file) => role || roleOf(file));
   if (!usable.length) return tell("There is no clip, photo or song among those files.");
   if (usable.length > choices.mostUploads) {
-    return tell(`That is past the limit of ${counted(choices.mostUploads, "file")} at one go. Start the studio with their folder instead.`);
+    return tell(
+      `That is past the limit of ${counted(choices.mostUploads, "file")} at one go. Start the studio with their folder instead.`,
+    );
   }
   usable.sort((a, b) => pathOf(a).localeCompare(pathOf(b), "en", { numeric: true }));
   const [names, faults, stop] = [{ footage: [], music: [] }, [], new AbortController()];
@@ -31,17 +33,22 @@ async function sendAll(files, role) {
   let done = 0;
   for (const [at, file] of usable.entries()) {
     const stage = `Copying ${at + 1} of ${usable.length}`;
-    const report = (bytes) => showProgress("upload", { stage, share: (done + bytes) / total, cancel: () => stop.abort() });
+    const report = (bytes) =>
+      showProgress("upload", { stage, share: (done + bytes) / total, cancel: () => stop.abort() });
     const its = role ?? roleOf(file);
     report(0);
-    await send(file, its, report, stop.signal).then((name) => names[its].push(name), (fault) => faults.push(fault));
+    await send(file, its, report, stop.signal).then(
+      (name) => names[its].push(name),
+      (fault) => faults.push(fault),
+    );
     if (stop.signal.aborted) break;
     done += file.size;
   }
   if (names.footage.length || names.music.length) await change("add", names); // After a cancel too: they are copied.
   showProgress("upload", null);
   const skipped = visible.length - usable.length;
-  if (faults.length > MOST_NOTES) faults.splice(MOST_NOTES, Infinity, `${faults.length - MOST_NOTES} more were not copied.`);
+  if (faults.length > MOST_NOTES)
+    faults.splice(MOST_NOTES, Infinity, `${faults.length - MOST_NOTES} more were not copied.`);
   tell(null, skipped ? [...faults, `Left out ${counted(skipped, "file")} of other kinds.`] : faults);
 }
 
@@ -55,7 +62,11 @@ function send(file, role, report, signal) {
     request.upload.onprogress = ({ loaded }) => report(loaded);
     request.onloadend = () => {
       if (request.status === 200) resolve(request.response.name);
-      else reject(request.response?.error ?? `${file.name}: ${signal.aborted ? "copying was cancelled" : "could not be copied"}`);
+      else
+        reject(
+          request.response?.error ??
+            `${file.name}: ${signal.aborted ? "copying was cancelled" : "could not be copied"}`,
+        );
     };
     signal.onabort = () => request.abort();
     request.send(file);
@@ -65,7 +76,7 @@ function send(file, role, report, signal) {
 async function filesUnder(entry) {
   if (entry.isFile) return [Object.assign(await new Promise(entry.file.bind(entry)), { path: entry.fullPath })];
   const [reader, files] = [entry.createReader(), []];
-  for (let batch; (batch = await new Promise(reader.readEntries.bind(reader))).length; ) {
+  for (let batch; (batch = await new Promise(reader.readEntries.bind(reader))).length;) {
     files.push(...(await Promise.all(batch.map(filesUnder))).flat());
   }
   return files;
@@ -90,10 +101,15 @@ window.ondragleave = ({ relatedTarget }) => relatedTarget || ($("dropping").hidd
 window.ondrop = async (event) => {
   event.preventDefault();
   $("dropping").hidden = true;
-  const dropped = [...event.dataTransfer.items].filter(({ kind }) => kind === "file").map((item) => {
-    const entry = item.webkitGetAsEntry();
-    return entry?.isDirectory ? filesUnder(entry) : item.getAsFile();
-  });
+  const dropped = [...event.dataTransfer.items]
+    .filter(({ kind }) => kind === "file")
+    .map((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry?.isDirectory ? filesUnder(entry) : item.getAsFile();
+    });
   if (!dropped.length) return;
-  await Promise.all(dropped).then((files) => add(files.flat()), (error) => tell(`The folder cannot be read: ${error.message}`));
+  await Promise.all(dropped).then(
+    (files) => add(files.flat()),
+    (error) => tell(`The folder cannot be read: ${error.message}`),
+  );
 };

@@ -28,10 +28,14 @@ function actionFor({ key, target, shiftKey, ctrlKey, metaKey, altKey, repeat }) 
   if (key === " ") return target.matches("button:focus-visible, summary") ? undefined : () => player.toggle();
   if (key in WAYS && !target.matches("input")) {
     if (target.matches(".cut")) return () => timeline.nudge(Number(target.dataset.key), WAYS[key]);
-    return shiftKey ? () => timeline.nudge(timeline.place, WAYS[key]) : () => timeline.select(timeline.place + WAYS[key]);
+    return shiftKey
+      ? () => timeline.nudge(timeline.place, WAYS[key])
+      : () => timeline.select(timeline.place + WAYS[key]);
   }
   if (repeat) return;
-  return /^[1-9]$/.test(key) && $("others").querySelectorAll("button")[key - 1] ? () => swap(key - 1) : ON_A_CUT[letter];
+  return /^[1-9]$/.test(key) && $("others").querySelectorAll("button")[key - 1]
+    ? () => swap(key - 1)
+    : ON_A_CUT[letter];
 }
 
 document.addEventListener("keydown", (event) => {

@@ -23,7 +23,8 @@ function showEditor(cut) {
   const summary = `${counted(cut.shots.length, "shot")} · ${cut.width}×${cut.height}`;
   $("editor").style.setProperty("--shape", cut.width / cut.height);
   $("total").textContent = clock(Math.round(cut.frames / cut.rate));
-  $("summary").textContent = `${summary} · ${cut.music.kind === "score" ? capitalised(cut.music.name) : cut.music.name}`;
+  $("summary").textContent =
+    `${summary} · ${cut.music.kind === "score" ? capitalised(cut.music.name) : cut.music.name}`;
   announce(`The cut is ready: ${$("summary").textContent}`);
 }
 

@@ -22,7 +22,8 @@ export function tell(error, notes = []) {
   if (!error && !notes.length) return;
   $("message").hidden = false;
   // A message that opens with a file's name keeps that name's spelling.
-  if (error) $("message-text").append(element("p", { class: "error" }, /^[a-z]+ /.test(error) ? capitalised(error) : error));
+  if (error)
+    $("message-text").append(element("p", { class: "error" }, /^[a-z]+ /.test(error) ? capitalised(error) : error));
   $("message-text").append(...notes.map((note) => element("p", {}, note)));
 }
 

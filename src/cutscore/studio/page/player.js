@@ -2,7 +2,7 @@
 
 import { $, once, setIcon, sleep } from "./dom.js";
 import { tell } from "./notices.js";
-import { get } from "./server.js";
+import { get, state } from "./server.js";
 
 const CODEC = 'video/mp4; codecs="avc1.42C01F"';
 const AHEAD_SECONDS = 20;
@@ -73,13 +73,18 @@ async function feed({ pieces, frames, rate }, signal) {
   const buffer = source.addSourceBuffer(CODEC);
   source.duration = frames / rate;
   video.currentTime = seconds;
-  const spans = pieces.map(({ start, key }, at) => ({ key, from: start / rate, to: (pieces[at + 1]?.start ?? frames) / rate }));
+  const spans = pieces.map(({ start, key }, at) => ({
+    key,
+    from: start / rate,
+    to: (pieces[at + 1]?.start ?? frames) / rate,
+  }));
   // The browser drops old pieces as it sees fit, so it is asked each time.
   const isHeld = ({ from, to }, { buffered } = buffer) =>
     Array.from(buffered).some((_, at) => buffered.start(at) < (from + to) / 2 && (from + to) / 2 < buffered.end(at));
 
   while (!signal.aborted) {
-    const wanted = spans.find((span) => span.to > seconds - 0.001 && span.from < seconds + AHEAD_SECONDS && !isHeld(span));
+    const ahead = state.busy ? AHEAD_SECONDS / 10 : AHEAD_SECONDS; // A task is about to replace this cut, or needs the CPU.
+    const wanted = spans.find((span) => span.to > seconds - 0.001 && span.from < seconds + ahead && !isHeld(span));
     if (wanted) {
       const bytes = await (await get(`previews/${wanted.key}`, { signal })).arrayBuffer();
       buffer.timestampOffset = wanted.from;
@@ -110,7 +115,11 @@ audio.onended = () => {
   seconds = audio.duration;
   toggle(false);
 };
-audio.onerror = () => get(audio.src).then(() => fail("its sound cannot be read"), (error) => fail(error.message));
+audio.onerror = () =>
+  get(audio.src).then(
+    () => fail("its sound cannot be read"),
+    (error) => fail(error.message),
+  );
 video.onerror = () => fail(video.error.message);
 video.onclick = $("play").onclick = () => toggle();
 requestAnimationFrame(function everyFrame() {

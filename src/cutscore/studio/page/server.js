@@ -72,7 +72,7 @@ function take({ revision, view, task, exported }) {
 }
 
 export async function watch() {
-  for (let misses = 0; misses < 3; ) {
+  for (let misses = 0; misses < 3;) {
     let answer;
     try {
       answer = await (await get(`api/state?revision=${state.revision}&busy=${state.busy}`)).json();

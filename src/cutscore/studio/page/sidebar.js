@@ -41,10 +41,15 @@ function showOffers({ offers, music }) {
   const about = offers.every(({ reason }) => reason.startsWith(opening) && reason !== opening) ? opening : "";
   $("offers-about").textContent = about;
   $("offers-about").hidden = !about;
-  refill($("offers"), offers.map((offer, place) => offerElement(offer, place, offer.reason.slice(about.length))));
+  refill(
+    $("offers"),
+    offers.map((offer, place) => offerElement(offer, place, offer.reason.slice(about.length))),
+  );
   $("no-offers").hidden = offers.length > 0;
   $("no-offers").replaceChildren(
-    music.length ? "Your songs are ranked here, each with its reason, once the cut is made." : "Add the songs you like, and cutscore finds the one that suits. ",
+    music.length
+      ? "Your songs are ranked here, each with its reason, once the cut is made."
+      : "Add the songs you like, and cutscore finds the one that suits. ",
     music.length ? "" : element("button", { class: "link", "data-pick": "music" }, "Choose songs"),
   );
   if (!offers.some((offer) => audition.src.endsWith(offer.audition))) audition.pause();
@@ -53,7 +58,12 @@ function showOffers({ offers, music }) {
 
 function offerElement({ title, artist, audition: key, inUse }, place, reason) {
   const listen = { class: "icon round", "data-key": `listen-${place}`, "data-audition": key, "data-title": title };
-  const use = { class: "use", "data-key": `use-${place}`, "aria-current": inUse, title: inUse ? "In use" : "Cut to this song" };
+  const use = {
+    class: "use",
+    "data-key": `use-${place}`,
+    "aria-current": inUse,
+    title: inUse ? "In use" : "Cut to this song",
+  };
   return element(
     "li",
     { class: inUse ? "in-use" : undefined },
@@ -61,7 +71,12 @@ function offerElement({ title, artist, audition: key, inUse }, place, reason) {
     element(
       "button",
       { ...use, onclick: () => inUse || changeAt("song", () => ({ place })) },
-      element("span", { class: "name" }, element("b", {}, title), artist && element("span", { class: "quiet" }, ` ${artist}`)),
+      element(
+        "span",
+        { class: "name" },
+        element("b", {}, title),
+        artist && element("span", { class: "quiet" }, ` ${artist}`),
+      ),
       element("span", { class: "quiet" }, capitalised(reason.replace(/^This song is /, ""))),
     ),
   );
@@ -98,10 +113,17 @@ function showFiles(role, noun) {
 }
 
 function showMarks(view) {
-  const buttons = [["pins", "pin"], ["bans", "ban"]]
+  const buttons = [
+    ["pins", "pin"],
+    ["bans", "ban"],
+  ]
     .filter(([marks]) => view[marks])
     .map(([marks, noun]) =>
-      element("button", { class: "link", onclick: () => change("forget", { marks }) }, `Clear ${counted(view[marks], noun)}`),
+      element(
+        "button",
+        { class: "link", onclick: () => change("forget", { marks }) },
+        `Clear ${counted(view[marks], noun)}`,
+      ),
     );
   $("marks").replaceChildren(...buttons);
 }
@@ -118,8 +140,13 @@ news.addEventListener("view", () => {
 });
 news.addEventListener("idle", () => state.view && showSettings()); // Also takes back a setting that failed.
 
-for (const [name, values] of [["mood", choices.moods], ["style", choices.styles]]) {
-  document.querySelector(`[data-setting=${name}]`).append(...values.map((value) => new Option(capitalised(value), value)));
+for (const [name, values] of [
+  ["mood", choices.moods],
+  ["style", choices.styles],
+]) {
+  document
+    .querySelector(`[data-setting=${name}]`)
+    .append(...values.map((value) => new Option(capitalised(value), value)));
 }
 for (const control of all("[data-setting]")) control.onchange = changeSetting;
 $("length").max = choices.mostSeconds;

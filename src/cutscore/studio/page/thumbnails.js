@@ -30,7 +30,12 @@ async function loadAll() {
     const [box, key] = waiting.shift();
     if (!box.isConnected) continue;
     // A file that cannot be decoded leaves its box blank; the preview says why.
-    await element("img", { src: `previews/${key}` }).decode().then(() => paint(box, key), () => {});
+    await element("img", { src: `previews/${key}` })
+      .decode()
+      .then(
+        () => paint(box, key),
+        () => {},
+      );
   }
   isLoading = false;
 }

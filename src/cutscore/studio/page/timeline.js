@@ -18,7 +18,11 @@ let zoomed = 1;
 export const timeline = Object.assign(new EventTarget(), { place: 0, show, select, zoom, nudge });
 
 const share = (frames) => `${(100 * frames) / cut.frames}%`;
-const placeAt = (frame) => Math.max(cut.shots.findLastIndex((shot) => shot.start <= frame), 0);
+const placeAt = (frame) =>
+  Math.max(
+    cut.shots.findLastIndex((shot) => shot.start <= frame),
+    0,
+  );
 const secondsOf = (frames) => (frames / cut.rate).toFixed(1);
 
 function frameUnder(event) {
@@ -68,6 +72,7 @@ function zoom(factor) {
 
 /** Moves the cut that opens a shot to its next stop, later (1) or earlier (-1). */
 function nudge(place, way) {
+  if (!place) return;
   changeAt("move", () => {
     const { stops, start } = cut.shots[place];
     const frame = stops[stops.indexOf(start) + way];
@@ -139,11 +144,21 @@ function drawMarkers() {
   const lines = (markers, top) => markers.map(({ frame }) => `M${frame} ${top}V2`).join("");
   $("beats").setAttribute("viewBox", `0 0 ${cut.frames} 2`);
   beat.setAttribute("d", lines(cut.markers, 1));
-  bar.setAttribute("d", lines(cut.markers.filter(({ kind }) => kind !== "beat"), 0));
+  bar.setAttribute(
+    "d",
+    lines(
+      cut.markers.filter(({ kind }) => kind !== "beat"),
+      0,
+    ),
+  );
   const sections = cut.markers.filter(({ kind }) => kind === "section");
   $("sections").replaceChildren(
     ...sections.map(({ frame, name }, at) =>
-      element("span", { style: { left: share(frame), width: share((sections[at + 1]?.frame ?? cut.frames) - frame) } }, name),
+      element(
+        "span",
+        { style: { left: share(frame), width: share((sections[at + 1]?.frame ?? cut.frames) - frame) } },
+        name,
+      ),
     ),
   );
   $("music-track").ariaLabel = `The waveform, beats and sections of ${cut.music.name}`;
@@ -152,7 +167,10 @@ function drawMarkers() {
 async function drawWave(key) {
   const path = $("wave").firstChild;
   path.removeAttribute("d");
-  const bytes = await get(`previews/${key}`).then((response) => response.arrayBuffer(), () => null);
+  const bytes = await get(`previews/${key}`).then(
+    (response) => response.arrayBuffer(),
+    () => null,
+  );
   if (!bytes || key !== cut?.levels) return; // The player reports a sound that cannot be made.
   const levels = new Uint8Array(bytes);
   const step = Math.ceil(levels.length / WAVE_STEPS);
