@@ -5,18 +5,21 @@ import { tell } from "./notices.js";
 import { get, state } from "./server.js";
 
 const CODEC = 'video/mp4; codecs="avc1.42C01F"';
-const AHEAD_SECONDS = 20;
+const [DUE_SECONDS, SAFE_SECONDS, AHEAD_SECONDS] = [1, 5, 20];
 const JUMP_SECONDS = 0.3; // Less drift than this is made up by playing a little faster or slower.
 
 const [video, audio] = [$("picture"), $("sound")];
 let cut = null;
 let feeding = new AbortController();
 let seconds = 0;
+let isCatchingUp = false;
 
 /** Fires "time" while the position changes, and "pause". */
 export const player = Object.assign(new EventTarget(), { isPlaying: false, load, seek, toggle });
 export const frameNow = () => (cut ? Math.min(Math.floor(seconds * cut.rate + 0.01), cut.frames - 1) : 0);
-export const isStarved = () => !feeding.signal.aborted && (video.readyState < 2 || video.seeking);
+const isBlank = () => !feeding.signal.aborted && (video.readyState < 2 || video.seeking);
+/** Whether other work would now delay the preview. */
+export const isStarved = () => isBlank() || (player.isPlaying && (audio.readyState < 3 || isCatchingUp));
 
 function load(next) {
   const [old, pieces] = [cut, JSON.stringify(next?.pieces)];
@@ -83,8 +86,10 @@ async function feed({ pieces, frames, rate }, signal) {
     Array.from(buffered).some((_, at) => buffered.start(at) < (from + to) / 2 && (from + to) / 2 < buffered.end(at));
 
   while (!signal.aborted) {
-    const ahead = state.busy ? AHEAD_SECONDS / 10 : AHEAD_SECONDS; // A task is about to replace this cut, or needs the CPU.
+    // A running task, or the making of the sound, needs the processor more than pieces that are not yet due.
+    const ahead = state.busy || audio.readyState < 3 ? DUE_SECONDS : AHEAD_SECONDS;
     const wanted = spans.find((span) => span.to > seconds - 0.001 && span.from < seconds + ahead && !isHeld(span));
+    isCatchingUp = wanted?.from < seconds + SAFE_SECONDS;
     if (wanted) {
       const bytes = await (await get(`previews/${wanted.key}`, { signal })).arrayBuffer();
       buffer.timestampOffset = wanted.from;
@@ -97,7 +102,7 @@ async function feed({ pieces, frames, rate }, signal) {
 
 function follow() {
   const isReady = [video, audio].every((media) => media.ended || (media.readyState >= 3 && !media.seeking));
-  $("preparing").hidden = !(isStarved() || (player.isPlaying && !isReady));
+  $("preparing").hidden = !(isBlank() || (player.isPlaying && !isReady));
   const shouldRun = player.isPlaying && isReady;
   for (const media of [audio, video]) {
     if (!shouldRun) media.pause();
