@@ -33,7 +33,7 @@ def splice(song: SongAnalysis, length: float, fit: Floats) -> tuple[Stretch, Str
     start = np.concatenate(
         [each.take(np.searchsorted(each, earliest_end - unheard - length), mode="clip") for each in openings]
     )
-    leave, enter, unheard = (np.tile(column, len(openings)) for column in (leave, enter, unheard))
+    leave, enter, unheard = np.tile(leave, 2), np.tile(enter, 2), np.tile(unheard, 2)
     end, head = start + unheard + length, downbeats[leave] - start
     fits = (end >= earliest_end) & (end <= facts.last_sound + _MOST_SILENCE_SECONDS)
     fits &= np.minimum(head, length - head) >= _LEAST_SHARE * length

@@ -17,12 +17,14 @@ class Tune:
     chords: tuple[tuple[int, int, int], ...]
     notes_a_beat: int
     drums: float
+    edge: float
+    """From 0 to 1: bright, driven tones and a wash of cymbals."""
 
 
 TUNES = (
-    Tune("Still Water", 72, ((60, 64, 67), (57, 60, 64), (53, 57, 60), (55, 59, 62)), 2, 0),
-    Tune("Open Road", 112, ((62, 66, 69), (57, 61, 64), (59, 62, 66), (55, 59, 62)), 2, 0.6),
-    Tune("Night Chase", 150, ((57, 60, 64), (53, 57, 60), (50, 53, 57), (52, 56, 59)), 4, 1),
+    Tune("Still Water", 72, ((60, 64, 67), (57, 60, 64), (53, 57, 60), (55, 59, 62)), 2, 0, 0),
+    Tune("Open Road", 112, ((62, 66, 69), (57, 61, 64), (59, 62, 66), (55, 59, 62)), 2, 0.6, 0.45),
+    Tune("Night Chase", 150, ((57, 60, 64), (53, 57, 60), (50, 53, 57), (52, 56, 59)), 4, 1, 1),
 )
 
 
@@ -38,7 +40,10 @@ def play(tune: Tune) -> Floats:
 
     def pluck(pitch: int) -> Floats:
         phase = 2 * np.pi * 440 * 2 ** ((pitch - 69) / 12) * time
-        tone = np.sum([np.sin(phase * n) * np.exp(-3 * n * time) / n for n in range(1, 5)], axis=0)
+        damping = 3 * (1 - 0.9 * tune.edge)
+        tone = np.sum(
+            [np.sin(phase * n) * np.exp(-damping * n * time) / n for n in range(1, 5 + int(12 * tune.edge))], axis=0
+        )
         return tone * np.minimum(time * 300, 1) * (1 - time)
 
     plucks = {
@@ -54,4 +59,6 @@ def play(tune: Tune) -> Floats:
             add(0.3 * plucks[pitch], beat + step / tune.notes_a_beat, rng.uniform(0.25, 0.75))
         add(tune.drums * (0.25 * noise * np.exp(-22 * time) if beat % 2 else kick), beat)
         add(tune.drums * 0.05 * np.diff(noise, prepend=0) * np.exp(-70 * time), beat + 0.5)
-    return 0.9 * mix[: (_SECONDS + 1) * SAMPLE_RATE] / abs(mix).max()
+        add(tune.edge**2 * 0.12 * np.roll(noise, 999 * beat) * np.exp(-4 * time), beat)
+    driven = np.tanh((0.5 + 5 * tune.edge**2) * mix[: (_SECONDS + 1) * SAMPLE_RATE] / abs(mix).max())
+    return 0.9 * driven / abs(driven).max()
