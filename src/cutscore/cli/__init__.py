@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from cutscore.cli import analyze, batch, compose, demo, index, library, make, models, render, suggest
+from cutscore.cli import analyze, batch, compose, demo, index, library, make, models, render, studio, suggest
 from cutscore.cli.terminal import LiveStderr, printable
 from cutscore.errors import CutscoreError, UsageError
 
@@ -22,6 +22,7 @@ for command in make.make, suggest.suggest, compose.compose, analyze.analyze, ind
     app.command()(command)
 app.command()(batch.batch)
 app.add_typer(library.library, name="library")
+app.command()(studio.studio)
 app.add_typer(models.train, name="train")
 app.add_typer(models.evaluate, name="evaluate")
 
