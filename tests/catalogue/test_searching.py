@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import cutscore
 from cutscore.analysis.song import SongAnalysis, SongFacts
 from cutscore.analysis.story import story_of
-from cutscore.edit.selection import _story_windows, select_segments
+from cutscore.edit.selection import select_segments, story_windows
 from cutscore.jobs import searching
 from cutscore.jobs.filters import read_filter
 from cutscore.library.analysers import CLIP_ANALYSER
@@ -104,7 +104,7 @@ def test_the_handicap_shares_out_the_first_places(seen):
 def test_the_first_stage_edits_as_the_editor_does(one, other, seed):
     (slots, segments), rng = sorted([one, other]), np.random.default_rng(seed)
     weights, table = rng.uniform(0.2, 2, segments), rng.uniform(0.3, 1, (segments, slots, 3))
-    starts, stops = _story_windows(weights, slots)
+    starts, stops = story_windows(weights, slots)
     costs = [table[start:stop, slot] for slot, (start, stop) in enumerate(zip(starts, stops, strict=True))]
     joins = rng.uniform(0.3, 1, (segments, segments))
     for song, sums in zip(

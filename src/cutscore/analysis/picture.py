@@ -14,6 +14,7 @@ PICTURE_AREA = 224 * 224
 FLOW_AREA = 160 * 90
 _SHORTEST_FLOW_SIDE = 32  # DIS fails on anything thinner.
 _BAR_LEVEL = 18
+_STRONGEST_EDGES = [99.5, 99.9]  # Percentiles. The second is for a bare scene, such as one horizon.
 _LAYOUT_SIZE = (8, 6)
 
 
@@ -100,7 +101,8 @@ def clarity(picture: Pixels) -> tuple[float, float, float]:
     """
     grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY).astype(np.float32) / 255
     steep, soft = (
-        float(np.percentile(cv2.magnitude(cv2.Sobel(each, -1, 1, 0), cv2.Sobel(each, -1, 0, 1)), 99.5)) / 4
+        np.percentile(cv2.magnitude(cv2.Sobel(each, -1, 1, 0), cv2.Sobel(each, -1, 0, 1)), _STRONGEST_EDGES) / 4
         for each in (grey, cv2.GaussianBlur(grey, (0, 0), 1.5))
     )
-    return 1 - (soft + 0.002) / (steep + 0.002), steep, float(np.percentile(picture[::2, ::2].max(axis=2), 99)) / 255
+    sharpness = 1 - float(((soft + 0.002) / (steep + 0.002)).min())
+    return sharpness, float(steep[0]), float(np.percentile(picture[::2, ::2].max(axis=2), 99)) / 255

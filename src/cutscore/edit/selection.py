@@ -26,7 +26,7 @@ def select_segments(weights: Floats, slots: int, *, target_cost: PairCost, join_
 
     `target_cost(segments, slots)` is 1 / PDSM, and `join_cost(earlier, later)` is 1 / PDCC.
     """
-    starts, stops = _story_windows(weights, slots)
+    starts, stops = story_windows(weights, slots)
     pairs = np.concatenate([np.arange(*window) for window in zip(starts, stops, strict=True)])
     sizes = stops - starts
     distances = np.split(target_cost(pairs, np.repeat(np.arange(slots), sizes)), np.cumsum(sizes)[:-1])
@@ -48,7 +48,7 @@ def select_segments(weights: Floats, slots: int, *, target_cost: PairCost, join_
     return Selection(np.array(chosen), float(np.mean(targets)), np.array(joins))
 
 
-def _story_windows(weights: Floats, slots: int) -> tuple[Ints, Ints]:
+def story_windows(weights: Floats, slots: int) -> tuple[Ints, Ints]:
     """The segments open to each slot: its own share of the story and its neighbours'.
 
     Unbounded, the warping gives nearly all the footage to whichever music segment suits anything, and the edit is

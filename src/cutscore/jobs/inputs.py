@@ -18,7 +18,7 @@ PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
 
 SHORTEST_SECONDS = 1
-_SHORTEST_FULL_SONG = 30
+SHORTEST_FULL_SONG = 30
 _SMALLEST_PHOTO = 400
 
 
@@ -86,7 +86,7 @@ def long_enough(
     longest = max(songs, key=lambda path: songs[path].facts.duration)
     most = songs[longest].facts.duration
     if length is None:
-        needed = min(_SHORTEST_FULL_SONG, usable, most)
+        needed = min(SHORTEST_FULL_SONG, usable, most)
     elif (needed := length - float(1 / story.rate)) > most:
         raise CutscoreError(f"--length {length:g} needs a song that long; the longest, {longest}, lasts {most:.2f} s")
     return {path: song for path, song in songs.items() if song.facts.duration >= needed}

@@ -11,7 +11,7 @@ import numpy as np
 from cutscore.arrays import Floats, Ints
 from cutscore.errors import CutscoreError
 from cutscore.jobs.filters import NONE_PASSES, SongFilter
-from cutscore.jobs.inputs import _SHORTEST_FULL_SONG
+from cutscore.jobs.inputs import SHORTEST_FULL_SONG
 from cutscore.library.analysers import SONG_ANALYSER
 from cutscore.library.catalogue import Catalogue, Page
 from cutscore.match.landmarks import load_landmarks
@@ -86,7 +86,7 @@ class Search:
             raise CutscoreError(NONE_PASSES if seen else "the library holds no song that can be used")
         numbers, durations, scores = map(np.concatenate, zip(*pages, strict=True))
         # Songs that are too short go last, longest first, for `long_enough` to drop or to report.
-        enough = np.minimum(durations, self.length or min(_SHORTEST_FULL_SONG, self.usable))
+        enough = np.minimum(durations, self.length or min(SHORTEST_FULL_SONG, self.usable))
         return numbers[np.lexsort([-scores, -enough])]
 
     def _estimates(self, page: Page) -> tuple[Ints, Floats, Floats]:

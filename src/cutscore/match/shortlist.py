@@ -8,7 +8,7 @@ import numpy as np
 
 from cutscore.analysis.song import SongAnalysis
 from cutscore.arrays import Floats
-from cutscore.edit.selection import PairCost, _story_windows
+from cutscore.edit.selection import PairCost, story_windows
 from cutscore.match.landmarks import AXES, load_landmarks
 from cutscore.match.many_edits import edit_costs
 from cutscore.match.popularity import handicap
@@ -100,7 +100,7 @@ class Estimator:
             pairs = zip(self._segments, music, strict=True)
             costs = np.sum([1 / _similarity(segment, codes) for segment, codes in pairs], axis=0)
         else:
-            starts, stops = _story_windows(self._ranker.story.weights, slots)
+            starts, stops = story_windows(self._ranker.story.weights, slots)
             spans = zip(starts, stops, music, strict=True)
             windows = [1 / _similarity(self._segments[start:stop], codes) for start, stop, codes in spans]
             targets, joins, counts = edit_costs(windows, starts.tolist(), self._join_cost)

@@ -7,13 +7,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-import charset_normalizer
-
-from cutscore.errors import CutscoreError
 from cutscore.limits import MOST_PLAYLIST_BYTES
+from cutscore.media.texts import read_text
 from cutscore.progress import log
-
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
 
 
 def is_playlist(path: Path) -> bool:
@@ -22,7 +18,7 @@ def is_playlist(path: Path) -> bool:
 
 def playlist_files(playlist: Path) -> Iterator[Path]:
     """The files on this computer that it lists. Any other entry is named and skipped."""
-    for number, line in enumerate(_text_of(playlist).splitlines(), 1):
+    for number, line in enumerate(read_text(playlist, "playlist", MOST_PLAYLIST_BYTES).splitlines(), 1):
         entry = line.strip().strip("\ufeff\x1a")
         if not entry or entry.startswith("#"):
             continue
@@ -32,18 +28,6 @@ def playlist_files(playlist: Path) -> Iterator[Path]:
         else:
             cause = "is not a file on this computer" if "://" in entry else "no such file"
             log.warning("Skipped %s, line %d: %s: %s", playlist, number, entry[:300], cause)
-
-
-def _text_of(playlist: Path) -> str:
-    try:
-        if playlist.stat().st_size > MOST_PLAYLIST_BYTES:
-            raise CutscoreError(f"{playlist}: is past the limit of {MOST_PLAYLIST_BYTES // 2**20} MB for a playlist")
-        text = charset_normalizer.from_path(playlist, cp_isolation=_ENCODINGS, threshold=1).best()
-    except OSError as error:
-        raise CutscoreError(f"{playlist}: cannot be read: {error.strerror}") from error
-    if text is None:
-        raise CutscoreError(f"{playlist}: is not text that can be read; save the playlist as UTF-8")
-    return str(text)
 
 
 def _spellings(entry: str) -> Iterator[str]:

@@ -13,7 +13,7 @@ from cutscore.analysis.song import analyse_song
 from cutscore.analysis.watching import analyse_clip
 from cutscore.arrays import Floats
 from cutscore.errors import CutscoreError
-from cutscore.library.workers import on_workers
+from cutscore.library.pools import LOCAL
 from cutscore.models.backbone import content_of, fetch_backbone
 from cutscore.progress import Progress
 from cutscore.training.index_files import Row, read_index
@@ -88,7 +88,7 @@ def _index(folder: Path, **columns: dict[str, int] | dict[str, tuple[int, int]] 
 
 def _read_each(rows: list[Row], read: Callable[[Row], Item], stage: str, progress: Progress) -> list[Item]:
     items = []
-    for item in on_workers(read, rows):
+    for item in LOCAL.map(read, rows):
         items.append(item)
         progress(stage, len(items), len(rows))
     return items
