@@ -17,7 +17,7 @@ from cutscore.evaluation.beats import f_measure
 from cutscore.media import writer
 from cutscore.media.audio import frames_of, resampled
 from cutscore.models.runtime import WEIGHTS
-from cutscore.samples.tunes import TUNES, play
+from support.making import groove
 
 
 def clicks(times, seconds, gains=1.0):
@@ -72,11 +72,11 @@ def test_a_song_that_speeds_up_for_five_minutes_is_followed():
     assert track(clicks(truth, truth[-1] + 1))[0] == pytest.approx(truth, abs=0.015)
 
 
-@pytest.mark.parametrize("tune", TUNES[1:], ids=lambda tune: tune.name)
-def test_a_tune_gives_its_beats_and_bars(tune):
-    samples = resampled(frames_of([play(tune)], writer.SAMPLE_RATE), rate=SAMPLE_RATE, channels=1)
+@pytest.mark.parametrize("tempo", [96, 150])
+def test_a_tune_gives_its_beats_and_bars(tempo):
+    samples = resampled(frames_of([groove(tempo, 26)[:, None]], writer.SAMPLE_RATE), rate=SAMPLE_RATE, channels=1)
     beats, downbeats = track_beats(spectrum_of(samples))
-    truth = np.arange(26 * tune.tempo // 60) * 60 / tune.tempo
+    truth = np.arange(0, 26, 60 / tempo)
     assert f_measure(beats, truth, 0.03) > 0.95
     assert f_measure(downbeats, truth[::4], 0.03) > 0.9
 

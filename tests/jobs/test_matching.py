@@ -7,17 +7,19 @@ import cutscore
 from cutscore.analysis.watching import analyse_clip
 from cutscore.match.matcher import load_matcher
 from cutscore.match.mood import song_feeling
-from cutscore.samples.tunes import TUNES, play
-from support.making import scenery, write_clip, write_song
+from cutscore.samples.files import sample_songs
+from support.making import scenery, write_clip
 from support.reading import run, watch
 
 
 @pytest.fixture(scope="module")
 def music(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("tunes")
-    for tune in TUNES:
-        write_song(folder / f"{tune.name}.flac", play(tune).mean(axis=1))
-    return folder
+    return sample_songs(tmp_path_factory.mktemp("tunes"))[0].parent
+
+
+def test_the_sample_songs_are_heard_as_calm_and_lively(music):
+    calm, lively = (cutscore.analyze(music / f"{name}.flac") for name in ("Still Water", "Night Chase"))
+    assert calm.arousal < lively.arousal - 0.3
 
 
 @pytest.mark.parametrize(

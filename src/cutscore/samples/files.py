@@ -3,12 +3,24 @@
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
+
+from cutscore.composer import Cues, Mood, compose_takes
 from cutscore.media.pictures import fitted, frames_of_pixels
 from cutscore.media.writer import created, encoded_picture, interleave, write_sound
 from cutscore.outputs import make_folder, written_whole
 from cutscore.progress import Progress
+from cutscore.rendering.synthesis import add_score
+from cutscore.rendering.track import silent_track
 from cutscore.samples.scenes import RATE, SCENES, SIZE, paint
-from cutscore.samples.tunes import TUNES, play
+
+_SONG_SECONDS = Fraction(30)
+_SONGS: dict[str, tuple[Mood, str, float]] = {
+    "Still Water": ("calm", "piano", 0.3),
+    "Open Road": ("happy", "band", 0.8),
+    "Night Chase": ("tense", "electronic", 1),
+}
+"""The mood, style and energy in which each is composed."""
 
 
 def sample_clips(folder: Path, progress: Progress) -> list[Path]:
@@ -27,9 +39,11 @@ def sample_clips(folder: Path, progress: Progress) -> list[Path]:
 def sample_songs(folder: Path) -> list[Path]:
     """Made in `folder` unless they are there already."""
     make_folder(folder)
-    songs = [folder / f"{tune.name}.flac" for tune in TUNES]
-    for tune, path in zip(TUNES, songs, strict=True):
+    songs = [folder / f"{name}.flac" for name in _SONGS]
+    for (mood, style, motion), path in zip(_SONGS.values(), songs, strict=True):
         if not path.exists():
-            with written_whole(path) as draft:
-                write_sound(draft, path.suffix, [play(tune)])
+            cues = Cues(_SONG_SECONDS, (), motion * np.array([0.6, 0.8, 1, 0.9]), np.zeros(4), 4 / float(_SONG_SECONDS))
+            with written_whole(path) as draft, silent_track(_SONG_SECONDS) as track:
+                add_score(track, compose_takes(cues, mood=mood, style=style)[0])
+                write_sound(draft, path.suffix, track.mastered())
     return songs
