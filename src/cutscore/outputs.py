@@ -10,6 +10,7 @@ from pathlib import Path
 from cutscore.errors import CutscoreError, UsageError
 
 _ABANDONED_SECONDS = 24 * 3600
+_LONGEST_NAME_BYTES = 255
 
 
 def check_suffix(output: Path, suffixes: Collection[str]) -> None:
@@ -19,7 +20,9 @@ def check_suffix(output: Path, suffixes: Collection[str]) -> None:
 
 def check_writable(output: Path, *, inputs: Iterable[Path], overwrite: bool) -> None:
     """Refuse an output that cannot or must not be written, before any work is spent on it."""
-    if not output.parent.is_dir():
+    if len(os.fsencode(output.name)) > _LONGEST_NAME_BYTES:
+        raise CutscoreError(f"{output}: the name is too long for a file")
+    if not os.path.isdir(output.parent):  # noqa: PTH112 - it never raises.
         raise CutscoreError(f"{output}: the folder {output.parent} does not exist")
     if not os.access(output.parent, os.W_OK):
         raise CutscoreError(f"{output}: no permission to write in {output.parent}")

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 import cutscore
 from support.making import SOUND_RATE, groove, scenery, write_clip, write_song
@@ -144,3 +145,60 @@ def test_too_little_footage_gives_a_shorter_video_or_says_how_much_there_is(edit
 
 def test_the_papers_editor_cuts_on_a_two_second_grid(edit):
     assert {shot.start % 2 for shot in edit(editor="paper").shots} == {0}
+
+
+@pytest.mark.parametrize("moment", ["clip4.mp4@3-6", "clip4.mp4@0-6", "clip4.mp4@0.1-5.9", "clip4.mp4@5.9"])
+def test_a_moment_at_the_end_of_its_clip_leaves_the_rest_on_the_beat(tmp_path, edit, moment):
+    song = write_song(tmp_path / "odd.flac", groove(97, 18))
+    plan = edit(music=song, include=[moment], encode=True)
+    assert abs((times_in_song(plan) * 97 / 60 + 0.5) % 1 - 0.5).max() < 0.08
+    assert max(end for _, end in shown(plan, "clip4.mp4")) > 5.2
+    assert min(shot.duration for shot in plan.shots) > 1
+
+
+def test_one_long_take_is_cut_as_often_as_it_can_be_without_a_jump(tmp_path, edit):
+    clip = write_clip(tmp_path / "long.mp4", 56, rate=10, paint=scenery(2, SIZE, 34), sound=False)
+    spans = shown(edit(clip, length=39), "long.mp4")
+    assert len(spans) >= 3
+    assert all(later[0] - earlier[1] > 4.9 for earlier, later in pairwise(spans))
+
+
+@pytest.mark.parametrize("length", [None, 12])
+def test_dissolves_get_room_and_never_show_what_is_excluded(edit, footage, length):
+    plan = edit(
+        sorted(footage.iterdir())[:4], length=length, dissolve=0.5, exclude=["clip2.mp4@2.5-6"], include=["clip3.mp4@1"]
+    )
+    for before, after in pairwise(plan.shots):
+        assert after.dissolve >= 0.4
+        assert before.source_start + before.duration + after.dissolve <= (
+            2.5 if before.source.name == "clip2.mp4" else 6
+        )
+
+
+def test_an_excluded_clip_has_no_say_in_the_format(tmp_path, edit, footage):
+    tall, blink = (
+        write_clip(tmp_path / "tall.mp4", 20, size=(90, 160), rate=15),
+        write_clip(tmp_path / "blink.mp4", 0.3),
+    )
+    alone = edit(footage / "clip1.mp4", length=4)
+    assert edit([footage / "clip1.mp4", tall, blink], length=4, exclude=[tall, blink]) == alone
+
+
+def test_a_scrap_of_video_does_not_set_the_format_for_many_photos(tmp_path, edit):
+    write_clip(tmp_path / "album" / "scrap.mp4", 2, size=(128, 72), rate=10)
+    for seed in range(5):
+        Image.fromarray(scenery(seed, (640, 480))(0)).save(tmp_path / "album" / f"{seed}.jpg")
+    picture = edit(tmp_path / "album").picture
+    assert (picture.width, picture.height, picture.rate) == (640, 480, 30)
+
+
+def test_with_no_footage_to_spare_variants_take_other_songs(tmp_path, edit, footage, song):
+    other = write_song(tmp_path / "other.flac", groove(90, 40))
+    edit(footage / "clip1.mp4", music=[song, other], length=None, variants=2)
+    assert {cutscore.load_plan(tmp_path / name).music.source for name in ("plan.json", "plan-2.json")} == {song, other}
+
+
+def test_long_silences_are_not_music(tmp_path, edit):
+    song = write_song(tmp_path / "padded.flac", np.pad(groove(120, 10), (8 * SOUND_RATE, 20 * SOUND_RATE)))
+    plan = edit(music=song, length=None)
+    assert (float(plan.music.excerpts[0].source_start), float(plan.duration)) == pytest.approx((8, 11), abs=0.2)

@@ -127,3 +127,15 @@ def test_too_many_files_are_refused(footage, song, tmp_path, monkeypatch):
     monkeypatch.setattr("cutscore.media.discovery.MOST_FILES", 7)
     with pytest.raises(cutscore.CutscoreError, match="past the limit of 7 files"):
         cutscore.make(footage, music=song, output=tmp_path / "out.mp4")
+
+
+def test_scoring_a_video_never_replaces_its_own_plan(tmp_path, footage, song):
+    plan = cutscore.make(footage, music=song, length=3, output=tmp_path / "trip.mp4")
+    with pytest.raises(cutscore.CutscoreError, match=r"trip\.cutscore\.json: is one of the inputs"):
+        cutscore.compose(tmp_path / "trip.mp4", output=tmp_path / "trip.mid", overwrite=True)
+    assert cutscore.load_plan(tmp_path / "trip.cutscore.json") == plan
+
+
+def test_a_name_that_leaves_no_room_for_the_plans(tmp_path, footage, song):
+    with pytest.raises(cutscore.CutscoreError, match="too long"):
+        cutscore.make(footage, music=song, output=tmp_path / f"{'n' * 245}.mp4")

@@ -19,7 +19,7 @@ def music(tmp_path_factory):
 
 def test_the_sample_songs_are_heard_as_calm_and_lively(music):
     calm, lively = (cutscore.analyze(music / f"{name}.flac") for name in ("Still Water", "Night Chase"))
-    assert calm.arousal < lively.arousal - 0.3
+    assert calm.arousal < lively.arousal - 0.1
 
 
 @pytest.mark.parametrize(

@@ -205,3 +205,33 @@ def test_two_hundred_shots_from_mixed_sources_stay_in_sync(tmp_path, hush):
     flashes, heard = rendered(plan, tmp_path).flashes, click_times(hear(tmp_path / "out.mp4"))
     assert len(flashes) == 200
     assert heard == pytest.approx(flashes, abs=1001 / 30000)
+
+
+def test_b_frames_in_avi_keep_their_order(tmp_path, hush):
+    clip = write_clip(tmp_path / "reordered.avi", sound_codec="pcm_s16le")
+    assert [number for _, number in check_marks(clip, hush, 4, range(4)).codes] == list(range(120))
+    assert (np.diff(watch(tmp_path / "scored.mov").times) > 0).all()
+
+
+@pytest.mark.parametrize("second_start", [1, 900])
+def test_streams_joined_with_a_jump_in_their_clock_are_refused(tmp_path, song, second_start):
+    parts = [write_clip(tmp_path / f"{start}.ts", 3, clock_start=start).read_bytes() for start in (2, second_start)]
+    (clip := tmp_path / "joined.ts").write_bytes(b"".join(parts))
+    for job, options in (cutscore.make, {"music": song}), (cutscore.compose, {}):
+        with pytest.raises(cutscore.MediaError, match=r"joined\.ts: its clock jumps at 2\.9 s"):
+            job(clip, output=tmp_path / "out.mp4", **options)
+
+
+def test_a_damaged_stretch_is_left_out_and_never_copied(tmp_path, song):
+    clip = write_clip(tmp_path / "clip.mp4", 16, sound=False)
+    with av.open(clip) as container:
+        places = [packet.pos for packet in container.demux(video=0)]
+    with clip.open("r+b") as file:
+        file.seek(places[215] + 9)
+        file.write(bytes(places[235] - places[215]))
+    cutscore.make(clip, music=song, output=tmp_path / "out.mp4")
+    watched = watch(tmp_path / "out.mp4")
+    numbers = [number for _, number in watched.codes]
+    assert len(set(numbers)) == len(numbers) > 200
+    assert not set(numbers) & set(range(213, 240))
+    assert rendered(plan_of([(clip, 6, 3)], song), tmp_path).complaints == watched.complaints == []

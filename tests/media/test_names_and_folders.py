@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import cutscore
-from support.making import write_clip
+from support.making import scenery, write_clip
 from support.plans import plan_of
 from support.reading import run, watch
 
@@ -91,3 +91,11 @@ def test_no_file_can_open_the_network(tmp_path, footage, song):
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
+
+
+def test_a_photo_named_as_a_video_goes_only_if_that_video_stands_for_it(tmp_path, song):
+    for seed, (name, seconds) in enumerate({"live": 2, "blink": 0.7, "unrelated": 5}.items()):
+        write_clip(tmp_path / "roll" / f"{name}.mov", seconds, seed=seed)
+        Image.fromarray(scenery(10 + seed, (640, 360))(0)).save(tmp_path / "roll" / f"{name}.jpg")
+    plan = cutscore.make(tmp_path / "roll", music=song, output=tmp_path / "plan.json")
+    assert {shot.source.name for shot in plan.shots} == {"live.mov", "blink.jpg", "unrelated.jpg", "unrelated.mov"}

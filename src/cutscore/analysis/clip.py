@@ -13,7 +13,7 @@ LOW_LEVEL = 3 * len(MEASURES)
 MOTION_FEATURES = [column for column in range(LOW_LEVEL) if column % len(MEASURES) >= MEASURES.index("speed")]
 TRAITS = (
     *("sharpness", "detail", "highlights"),  # See `picture.clarity`.
-    *("camera_speed", "shake"),
+    *("camera_speed", "shake", "damage"),
     *("faces", "subject_x", "subject_y"),  # See `subject.Subject`.
     *("speech", "voice_level"),  # See `voices.voices_of`.
 )
@@ -34,7 +34,7 @@ class ClipAnalysis:
     content: Floats
     """(segments, 1000): ImageNet logits."""
     traits: Floats
-    """(segments, 10), in the order of `TRAITS`: what the editor goes by, and the matcher does not."""
+    """(segments, 11), in the order of `TRAITS`: what the editor goes by, and the matcher does not."""
     times: Floats
     """When in the clip each segment was glimpsed."""
     cuts: Floats

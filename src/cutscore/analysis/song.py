@@ -19,6 +19,7 @@ from cutscore.media.audio import song_samples, song_tags, window
 
 _SHORTEST_SECONDS = 1
 _RING_SECONDS = 0.4
+_LONG_SILENCE_SECONDS = 4
 _LYRICS_TAG = re.compile(r"(unsynced ?|wm/)?lyrics(-.*)?")  # ID3 adds a language: lyrics-eng.
 _SILENT_POWER = 1e-3  # About −80 dB below full scale.
 _AUDIBLE_SHARE, _LOUD_SHARE = 1e-4, 0.03  # Of the song's usual power: 40 and 15 dB below it.
@@ -37,6 +38,16 @@ class SongFacts:
     genre: str | None = None
     lyrics: str | None = None
     """As the tag holds them."""
+
+    @property
+    def end(self) -> float:
+        """The file's end, or the music's if a long silence follows it."""
+        return self.last_sound + 1 if self.duration - self.last_sound > _LONG_SILENCE_SECONDS else self.duration
+
+    @property
+    def seconds(self) -> float:
+        """How long a video it can carry: long silences at either end do not count."""
+        return self.end - self.first_sound * (self.first_sound > _LONG_SILENCE_SECONDS)
 
 
 @dataclass(frozen=True)

@@ -18,11 +18,13 @@ from cutscore.analysis.series import centred_rows
 from cutscore.arrays import Floats, Ints
 from cutscore.media.camera_cards import take_and_chapter
 from cutscore.media.facts import ClipFacts
+from cutscore.media.photos import PHOTO_SECONDS
 from cutscore.media.pictures import Size
 
 _STAMP_IN_NAME = re.compile(r"((?:19|20)\d\d)-?(\d\d)-?(\d\d)\D{0,4}(\d\d)[-._]?(\d\d)[-._]?(\d\d)")
 _HIGHEST_USEFUL_RATE = 60
 _PHOTOS_SIDE = 1920
+_VIDEO_TO_OUTWEIGH_A_PHOTO = 1  # Seconds.
 _USUAL_DRIFT = 0.04
 
 Key = TypeVar("Key", bound=Hashable)
@@ -95,10 +97,14 @@ class Story:
         return np.concatenate([clip.traits for clip in self.clips])
 
     @cached_property
+    def novelty(self) -> Floats:
+        """About 1 for a segment whose view changes as much as is usual."""
+        return np.clip(self.column("drift") / _USUAL_DRIFT, 0.3, 1.5)
+
+    @cached_property
     def weights(self) -> Floats:
         """Each segment's share of the story: less where the view does not change, and less in a long clip."""
-        novelty = np.clip(self.measures[:, MEASURES.index("drift")] / _USUAL_DRIFT, 0.3, 1.5)
-        return novelty / np.sqrt(np.bincount(self.clip_of)[self.clip_of])
+        return self.novelty / np.sqrt(np.bincount(self.clip_of)[self.clip_of])
 
     @cached_property
     def size(self) -> Size:
@@ -109,7 +115,7 @@ class Story:
 
         commonest = self._commonest(shape)
         width, height = self._commonest(lambda facts: facts.size, among=lambda facts: shape(facts) == commonest)
-        zoom = 1 if self._has_video else min(_PHOTOS_SIDE / max(width, height), 1)
+        zoom = min(_PHOTOS_SIDE / max(width, height), 1) if self._is_slideshow else 1
         return round(width * zoom), round(height * zoom)
 
     @cached_property
@@ -119,14 +125,15 @@ class Story:
         return rate / -(-rate // _HIGHEST_USEFUL_RATE)
 
     @cached_property
-    def _has_video(self) -> bool:
-        return not all(clip.facts.is_photo for clip in self.clips)
+    def _is_slideshow(self) -> bool:
+        photos = [clip for clip in self.clips if clip.facts.is_photo]
+        return self.duration - len(photos) * PHOTO_SECONDS < len(photos) * _VIDEO_TO_OUTWEIGH_A_PHOTO
 
     def _commonest(self, key: Callable[[ClipFacts], Key], among: Callable[[ClipFacts], bool] = bool) -> Key:
         """By share of the story, which is near to share of the result: one long dull clip does not decide."""
         shares: Counter[Key] = Counter()
         for clip, share in zip(self.clips, np.bincount(self.clip_of, self.weights), strict=True):
-            if among(clip.facts) and not (clip.facts.is_photo and self._has_video):
+            if among(clip.facts) and clip.facts.is_photo == self._is_slideshow:
                 shares[key(clip.facts)] += share
         return shares.most_common(1)[0][0]
 

@@ -63,6 +63,8 @@ def _analyse_photo(path: Path) -> ClipAnalysis:
 
 def _analyse_span(path: Path, offset: float, closely: bool, first_segment: int) -> ClipAnalysis:
     with opened_video(path) as video:
+        if first_segment == 0:
+            video.check_clock()
         duration = video.duration()
         # One glimpse more than its own, to see whether a cut lies between this span and the next.
         edges = segment_edges(duration)[first_segment : first_segment + _SEGMENTS_A_TASK + 2]
@@ -90,7 +92,7 @@ def _describe(glimpses: list[Glimpse]) -> tuple[Floats, Floats, Floats, Floats]:
         measures.append([*look.colour_theme(picture), motion.speed, motion.subject_speed, motion.flicker])
         layouts.append(look.layout(glimpse.first))
         content.append(content_of(picture))
-        traits.append([*look.clarity(picture), motion.camera_speed, 0, *subject, 0, SILENT_DB])
+        traits.append([*look.clarity(picture), motion.camera_speed, 0, glimpse.is_near_damage, *subject, 0, SILENT_DB])
     half = np.float16
     return (
         np.array(measures, np.float32),

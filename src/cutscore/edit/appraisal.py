@@ -65,6 +65,7 @@ def appraise(story: Story) -> Appraisal:
         ),
         "blank": np.minimum((0.1 - column("detail")) / 0.05, 1.5),
         "shaking": (shake / _SHAKE_AT_UNUSABLE - 0.15) / 0.85,
+        "damaged": (HOPELESS + 1) * column("damage"),
     }
     action = np.where(is_photo, 0.5, _ramp(np.log2(1 + column("subject_speed") / 0.01), 0, 4))
     voices = column("voice_level")

@@ -20,6 +20,7 @@ LEAST_JUMP_SECONDS = 5
 
 _WINDOW, _REACH = 128, 40
 _GAPS_A_SHOT = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32)
+_LINGERING_GAPS = (28, 36, 40, 48, 56, 64, 80, 96, 128, 160, 192, 256)
 _LONGEST_SHOT, _SHORTEST_LAST_SHOT = 12.0, 1.2
 _SPLICE_SLACK_FRAMES = 2
 # For each second.
@@ -40,14 +41,24 @@ class Taste:
 
 
 def problem_of(
-    story: Story, appraisal: Appraisal, listed: Shortlist, rhythm: Rhythm, taste: Taste, *, for_splicing: bool
+    story: Story,
+    appraisal: Appraisal,
+    listed: Shortlist,
+    rhythm: Rhythm,
+    taste: Taste,
+    *,
+    for_splicing: bool,
+    lingering: bool,
 ) -> Problem:
-    """With `for_splicing`, only shots and joins that need no retouching are allowed."""
+    """With `for_splicing`, only shots and joins that need no retouching are allowed.
+
+    With `lingering`, shots may be far longer than the music asks, for footage with too few places to cut.
+    """
     times, count = rhythm.times, len(listed.segment)
     centres = np.searchsorted(listed.progress, times / times[-1])
     width = count if listed.is_pinned.any() else min(_WINDOW, count)
     firsts = (centres - width // 2).clip(0, count - width)
-    room = listed.end - listed.start - for_splicing * float(_SPLICE_SLACK_FRAMES / rhythm.rate)
+    room = listed.end - listed.start + listed.lead - for_splicing * float(_SPLICE_SLACK_FRAMES / rhythm.rate)
     if for_splicing:
         room[appraisal.shake[listed.segment] > NEEDS_STEADYING] = 0
     pins_before: Ints = np.cumsum(listed.is_pinned) - listed.is_pinned
@@ -55,7 +66,7 @@ def problem_of(
     return Problem(
         times=times,
         opens_section=rhythm.opens_section,
-        ends_from=_ends(times, listed.least_seconds[listed.is_pinned]),
+        ends_from=_ends(times, listed.least_seconds[listed.is_pinned], lingering=lingering),
         windows=np.column_stack([firsts, firsts + width]),
         shot_cost=_shot_costs(appraisal, listed, rhythm, taste, room),
         join_cost=join_cost,
@@ -66,12 +77,13 @@ def problem_of(
     )
 
 
-def _ends(times: Floats, pinned_seconds: Floats) -> Callable[[int], list[int]]:
+def _ends(times: Floats, pinned_seconds: Floats, *, lingering: bool) -> Callable[[int], list[int]]:
     last = len(times) - 1
+    lengths, longest = (_GAPS_A_SHOT + _LINGERING_GAPS, np.inf) if lingering else (_GAPS_A_SHOT, _LONGEST_SHOT)
 
     def ends_from(point: int) -> list[int]:
-        ends = {point + gaps for gaps in _GAPS_A_SHOT} | {last}
-        ends = {end for end in ends if end <= last and SHORTEST_SHOT <= times[end] - times[point] <= _LONGEST_SHOT}
+        ends = {point + gaps for gaps in lengths} | {last}
+        ends = {end for end in ends if end <= last and SHORTEST_SHOT <= times[end] - times[point] <= longest}
         return sorted(
             ends | {end for end in np.searchsorted(times, times[point] + pinned_seconds).tolist() if end <= last}
         )

@@ -9,7 +9,7 @@ from cutscore.analysis.story import Story
 from cutscore.arrays import Floats
 from cutscore.edit.appraisal import Appraisal
 from cutscore.edit.clipping import Clipping, ended_on_seams
-from cutscore.edit.costs import Taste, problem_of
+from cutscore.edit.costs import LEAST_JUMP_SECONDS, Taste, problem_of
 from cutscore.edit.likeness import SAME_VIEW, sameness
 from cutscore.edit.programme import Problem, Solution, solve
 from cutscore.edit.rhythm import Rhythm
@@ -18,7 +18,8 @@ from cutscore.edit.shortlist import Shortlist, shortlist
 from cutscore.edit.takes import Span, total_seconds
 
 _CANDIDATES_A_SHOT, _LEAST_CANDIDATES = 5, 64
-_PLENTY = 1.2  # Footage for each second of the result, below which there is nothing to choose.
+_PLENTY = 0.2  # Spare footage for each second of the result, below which there is little to choose.
+_LONG_TAKE_SECONDS = 15
 _SEED_SPREAD = 0.18
 _SEEN_COST = 0.8
 _REPEAT_COST = 2.5
@@ -64,19 +65,24 @@ def cut(
         takes = _in_step_with(rhythm, story, takes, appraisal.liveliness)
     size = max(round(_CANDIDATES_A_SHOT * rhythm.shots), _LEAST_CANDIDATES)
 
-    def best(*, for_splicing: bool) -> tuple[float, list[Clipping]] | None:
+    def best(*, for_splicing: bool = False, lingering: bool = False) -> tuple[float, list[Clipping]] | None:
         listed = shortlist(story, takes, worth, wishes.pins, size=size, on_keyframes=for_splicing)
-        problem = problem_of(story, appraisal, listed, rhythm, taste, for_splicing=for_splicing)
+        problem = problem_of(story, appraisal, listed, rhythm, taste, for_splicing=for_splicing, lingering=lingering)
         if (solution := _solve_without_repeats(story, listed, problem)) is None:
             return None
-        chosen = zip(solution.candidates, np.diff(rhythm.frames[solution.points]).tolist(), strict=True)
-        return solution.cost, [
-            Clipping(replace(takes[listed.take[each]], end=float(listed.end[each])), float(listed.start[each]), frames)
-            for each, frames in chosen
-        ]
+        clippings = []
+        for each, frames in zip(solution.candidates, np.diff(rhythm.frames[solution.points]).tolist(), strict=True):
+            take, start = replace(takes[listed.take[each]], end=float(listed.end[each])), float(listed.start[each])
+            early = float(np.clip(start + frames / rhythm.rate - take.end, 0, listed.lead[each]))
+            clippings.append(Clipping(take, start - early, frames))
+        return solution.cost, clippings
 
-    if total_seconds(takes) < _PLENTY * rhythm.times[-1] or (free := best(for_splicing=False)) is None:
-        return Edit(run_through(story, takes, worth, wishes.pins, rhythm))
+    spare = total_seconds(takes) - rhythm.times[-1]
+    if spare < _PLENTY * rhythm.times[-1] or (free := best()) is None:
+        has_long_takes = total_seconds(takes) / len(takes) > _LONG_TAKE_SECONDS
+        may_linger = spare > LEAST_JUMP_SECONDS and (has_long_takes or spare >= _PLENTY * rhythm.times[-1])
+        slow = best(lingering=True) if may_linger else None
+        return Edit(slow[1] if slow else run_through(story, takes, worth, wishes.pins, rhythm))
     if wishes.may_copy and _can_splice(story, takes) and (copied := best(for_splicing=True)):
         is_nearly_as_good = copied[0] <= free[0] + _COPYING_IS_WORTH * rhythm.times[-1]
         if is_nearly_as_good and (clippings := ended_on_seams(story, copied[1], last_frame)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ WORTH_STEP_SECONDS = 0.5
 
 _WORTH_STEPS = 24
 _LEAD_SECONDS = 0.5  # A shot opens a little before the moment for which it was chosen.
-_USUAL_DRIFT = 0.04
+_PIN_LEAD_SECONDS, _PIN_TRIM_SECONDS = 2.5, 0.75
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Shortlist:
     clip: Ints
     take: Ints
     start: Floats
+    lead: Floats
+    """How much sooner it may start, if its take would otherwise end before the cut."""
     end: Floats
     """Where the take ends."""
     least_seconds: Floats
@@ -42,6 +45,7 @@ class _Moment(NamedTuple):
     end: float
     weight: float
     least_seconds: float = 0
+    lead: float = 0
 
 
 def shortlist(
@@ -50,16 +54,26 @@ def shortlist(
     moments = [moment for number, take in enumerate(takes) for moment in _moments(story, number, take, worth)]
     moments = _best_of_each_share(moments, worth, size)
     usual_weight = float(np.mean([moment.weight for moment in moments]))
-    for pin in pins:
-        number = next(number for number, take in enumerate(takes) if take.meets(pin))
-        first = int(story.segments_in(pin.clip, pin.start, pin.end)[0])
-        moments.append(_Moment(number, pin.start, first, max(takes[number].end, pin.end), usual_weight, pin.seconds))
+    for before, pin in pairwise([Span(-1, 0, 0), *pins]):
+        moment = _pinned(story, takes, pin, before.end * (before.clip == pin.clip))._replace(weight=usual_weight)
+        moments.append(moment._replace(lead=0) if on_keyframes else moment)
     if on_keyframes:
         moments = [_on_keyframe(story, takes[moment.take], moment) for moment in moments]
-    take, start, segment, end, weight, least = map(np.array, zip(*sorted(moments), strict=True))
+    take, start, segment, end, weight, least, lead = map(np.array, zip(*sorted(moments), strict=True))
     worths = [_mean_worth(story, takes[number], time, worth) for number, time in zip(take, start, strict=True)]
     progress = (np.cumsum(weight) - weight / 2) / weight.sum()
-    return Shortlist(segment, story.clip_of[segment], take, start, end, least, least > 0, progress, np.array(worths))
+    return Shortlist(
+        segment, story.clip_of[segment], take, start, lead, end, least, least > 0, progress, np.array(worths)
+    )
+
+
+def _pinned(story: Story, takes: Sequence[Span], pin: Span, free_from: float) -> _Moment:
+    number = next(number for number, take in enumerate(takes) if take.meets(pin))
+    end = max(takes[number].end, pin.end)
+    lead = float(np.clip(pin.start - max(takes[number].start, free_from), 0, _PIN_LEAD_SECONDS))
+    # A pin that fills its take must give up a little, or no beat would fall exactly at its end.
+    least = min(pin.seconds, max(end - pin.start + lead - _PIN_TRIM_SECONDS, pin.seconds / 2))
+    return _Moment(number, pin.start, int(story.segments_in(pin.clip, pin.start, pin.end)[0]), end, 0, least, lead)
 
 
 def _moments(story: Story, number: int, take: Span, worth: Floats) -> list[_Moment]:
@@ -68,8 +82,7 @@ def _moments(story: Story, number: int, take: Span, worth: Floats) -> list[_Mome
     if story.clips[take.clip].facts.is_photo:
         return [_Moment(number, take.start, int(segments[0]), take.end, float(np.exp(1.5 * worth[segments[0]])))]
     starts = np.append(take.start, np.maximum(story.times[segments[1:]] - _LEAD_SECONDS, take.start))
-    novelty = np.clip(story.column("drift")[segments] / _USUAL_DRIFT, 0.3, 1.5)
-    weights = np.exp(1.5 * worth[segments]) * novelty / len(segments) ** 0.6
+    weights = np.exp(1.5 * worth[segments]) * story.novelty[segments] / len(segments) ** 0.6
     columns = zip(starts.tolist(), segments.tolist(), weights.tolist(), strict=True)
     return [_Moment(number, start, segment, take.end, weight) for start, segment, weight in columns]
 

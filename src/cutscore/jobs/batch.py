@@ -174,4 +174,4 @@ def _tasks(videos: list[_Video], usable: Callable[[list[Found]], list[Found]], o
 
 def _cut_and_write(task: _Task) -> Path | None:
     task.destination.write(plans_for(task.order, task.choice, quiet), quiet)
-    return task.choice.song.path if task.choice.song else None
+    return task.choice.songs[0].path if task.choice.songs else None

@@ -58,6 +58,7 @@ def compose(
     source = _checked_video(video)
     target = scored_name(source) if output is None else as_path(output)
     check_targets([target], inputs=[source], overwrite=overwrite)
+    check_targets([plan_path_for(target)], inputs=[plan_path_for(source)], overwrite=True)
     if container_format := VIDEO_FORMATS.get(target.suffix.lower()):
         check_holds(source, container_format)
 

@@ -1,15 +1,13 @@
 """From footage and its music, a song or a score yet to be written, to plans."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
-from pathlib import Path
 
 import numpy as np
 
-from cutscore.analysis.song import SongAnalysis
 from cutscore.composer import check_duration, usual_tempo
 from cutscore.composer.reading import cues_of_edit
 from cutscore.edit.clipping import moved_to_beats
@@ -18,22 +16,22 @@ from cutscore.edit.editor import Edit, Wishes, cut
 from cutscore.edit.layout import on_grid
 from cutscore.edit.rhythm import Rhythm, Stretch, even_rhythm, song_rhythm
 from cutscore.edit.song_fit import splice
-from cutscore.edit.takes import Span, total_seconds
+from cutscore.edit.takes import Span
 from cutscore.errors import CutscoreError
 from cutscore.jobs.excerpts import excerpts_of
-from cutscore.jobs.inputs import long_enough
 from cutscore.jobs.material import Material
 from cutscore.jobs.options import EditOptions
 from cutscore.jobs.scoring import Scoring, best_score
 from cutscore.jobs.shots import picture_of, segments_shown, shots_of, shown_span
-from cutscore.match.ranking import Ranker, WordMatch
+from cutscore.match.ranking import Pairing, Ranker
 from cutscore.match.reasons import reason_for
 from cutscore.plan.model import FORMAT_VERSION, Plan, Song, Title
 from cutscore.plan.score import Score
-from cutscore.progress import Progress
+from cutscore.progress import Progress, log
 
 _USUAL_SCORE_SECONDS = 60
 _TITLE_SECONDS = Fraction(4)
+_MOST_TRIMMED_SECONDS = 0.8  # Of a moment that must be shown.
 
 
 def seconds_to_fill(material: Material, options: EditOptions) -> float:
@@ -41,16 +39,22 @@ def seconds_to_fill(material: Material, options: EditOptions) -> float:
 
 
 def plans_to_song(
-    material: Material,
-    ranker: Ranker,
-    songs: Mapping[Path, SongAnalysis],
-    options: EditOptions,
-    words: Mapping[Path, WordMatch] | None = None,
+    material: Material, ranker: Ranker, pairings: Sequence[Pairing], options: EditOptions
 ) -> Iterator[Plan]:
-    """One plan for each variant, all to the best of `songs`."""
+    """One plan for each variant, to the first of `pairings`. Where the footage allows no other edit, to the next."""
+    best, *others = pairings
+    plans: list[Plan] = []
+    for plan in _plans_to_pairing(material, ranker, best, options):
+        if plan in plans and others:
+            plan = next(_plans_to_pairing(material, ranker, others.pop(0), replace(options, variants=1)))
+        elif plan in plans:
+            log.warning("Variant %d repeats another: a shorter --length would leave more to choose.", len(plans) + 1)
+        plans.append(plan)
+        yield plan
+
+
+def _plans_to_pairing(material: Material, ranker: Ranker, pairing: Pairing, options: EditOptions) -> Iterator[Plan]:
     story, is_paper = material.story, options.editor == "paper"
-    usable = seconds_to_fill(material, options)
-    pairing = ranker.rank(long_enough(songs, story, options.length, usable), options.length, usable, words)[0].pairing
     song, frames = pairing.song, _frames(material, pairing.length, options)
     seconds = float(frames / story.rate)
     spliced = splice(song, seconds, ranker.fit_of(song)) if options.splice and not is_paper else None
@@ -108,11 +112,6 @@ def _seeds(options: EditOptions) -> list[int | None]:
 
 def _edits(material: Material, rhythm: Rhythm, taste: Taste, options: EditOptions, length: float) -> Iterator[Edit]:
     story, takes = material.story, material.takes
-    if options.dissolve and not material.pins:  # Each shot must be able to run on under the next.
-        shorter = [
-            replace(take, end=take.end - options.dissolve) for take in takes if take.seconds > 1 + options.dissolve
-        ]
-        takes = shorter if total_seconds(shorter) > length + 0.1 * len(shorter) else takes
     is_plain = options.may_copy and not (options.title or options.dissolve)
     picture = picture_of(story.size, story.rate, options.aspect)
     wishes = Wishes(
@@ -124,6 +123,8 @@ def _edits(material: Material, rhythm: Rhythm, taste: Taste, options: EditOption
         )
         spans = [shown_span(story, clipping) for clipping in edit.clippings]
         _check_shown(material, spans)
+        if options.pace > 1 and len(spans) < rhythm.shots / 3:
+            log.warning("The footage has too few places to cut for --pace; a shorter --length would leave more.")
         wishes = replace(wishes, seen=[*wishes.seen, *spans])
         yield edit
 
@@ -131,7 +132,7 @@ def _edits(material: Material, rhythm: Rhythm, taste: Taste, options: EditOption
 def _check_shown(material: Material, spans: Sequence[Span]) -> None:
     for pin in material.pins:
         shown = sum(min(span.end, pin.end) - max(span.start, pin.start) for span in spans if span.meets(pin))
-        if shown < max(pin.seconds - 0.25, 0.01):
+        if shown < max(pin.seconds - _MOST_TRIMMED_SECONDS, 0.01):
             raise CutscoreError(
                 f"{material.story.paths[pin.clip]}: there is no room for {pin.start:.1f} to {pin.end:.1f} s; "
                 "include less, or give a greater --length"

@@ -64,7 +64,7 @@ def card_of(song: SongAnalysis) -> Card:
     """The mood is the shipped matcher's, so that a song has the same one in every job."""
     facts, feeling = song.facts, song_feeling(load_matcher(), song.features)
     mood = _QUADRANTS[feeling.valence >= 0, feeling.arousal >= 0]
-    return Card(facts.title, facts.artist, facts.genre, facts.duration, song.tempo, mood)
+    return Card(facts.title, facts.artist, facts.genre, facts.seconds, song.tempo, mood)
 
 
 def _read_range(given: Range | None, flag: str, example: str) -> tuple[float, float] | None:

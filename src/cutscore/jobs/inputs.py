@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from cutscore.analysis.clip import ClipAnalysis
 from cutscore.analysis.song import SongAnalysis
 from cutscore.analysis.story import Story, story_of
 from cutscore.errors import CutscoreError, UsageError
@@ -12,6 +13,7 @@ from cutscore.library.analysers import CLIP_ANALYSER
 from cutscore.library.indexing import analyse_all
 from cutscore.limits import MOST_OUTPUT_HOURS
 from cutscore.media.discovery import Found
+from cutscore.media.facts import ClipFacts
 from cutscore.progress import Progress, log
 
 PathLike = str | os.PathLike[str]
@@ -20,6 +22,7 @@ Paths = PathLike | Iterable[PathLike]
 SHORTEST_SECONDS = 1
 SHORTEST_FULL_SONG = 30
 _SMALLEST_PHOTO = 400
+_LIVE_PHOTO_SECONDS = 3.5
 
 
 def as_path(path: PathLike) -> Path:
@@ -76,17 +79,31 @@ def read_story(files: Sequence[Found], progress: Progress) -> Story:
         raise CutscoreError(f"too little footage: {faults[0]}")
     for fault in faults:
         log.warning("Skipped %s", fault)
-    return story_of(clips)
+    return story_of(_without_stills_of_videos(clips, named))
+
+
+def _without_stills_of_videos(clips: Mapping[Path, ClipAnalysis], named: set[Path]) -> dict[Path, ClipAnalysis]:
+    """Less each photo that shares its name with a video and is its thumbnail, or the still half of a live photo."""
+
+    def name(path: Path) -> tuple[Path, str]:
+        return path.parent, path.stem.casefold()
+
+    def is_still(path: Path, photo: ClipFacts) -> bool:
+        video = videos.get(name(path)) if photo.is_photo and path not in named else None
+        return video is not None and (video.duration < _LIVE_PHOTO_SECONDS or max(photo.size) <= max(video.size))
+
+    videos = {name(path): clip.facts for path, clip in clips.items() if not clip.facts.is_photo}
+    return {path: clip for path, clip in clips.items() if not is_still(path, clip.facts)}
 
 
 def long_enough(
     songs: Mapping[Path, SongAnalysis], story: Story, length: float | None, usable: float
 ) -> dict[Path, SongAnalysis]:
     """The songs that can fill `length`. With no length, jingles and ringtones count only if there is nothing else."""
-    longest = max(songs, key=lambda path: songs[path].facts.duration)
-    most = songs[longest].facts.duration
+    longest = max(songs, key=lambda path: songs[path].facts.seconds)
+    most = songs[longest].facts.seconds
     if length is None:
         needed = min(SHORTEST_FULL_SONG, usable, most)
     elif (needed := length - float(1 / story.rate)) > most:
         raise CutscoreError(f"--length {length:g} needs a song that long; the longest, {longest}, lasts {most:.2f} s")
-    return {path: song for path, song in songs.items() if song.facts.duration >= needed}
+    return {path: song for path, song in songs.items() if song.facts.seconds >= needed}

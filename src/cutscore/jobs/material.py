@@ -1,7 +1,7 @@
 """The footage as the editor gets it: appraised, cut into takes, with the user's moments placed in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from cutscore.analysis.story import Story
 from cutscore.edit.appraisal import Appraisal, appraise
 from cutscore.edit.run_through import frames_in
 from cutscore.edit.takes import Span, find_takes, total_seconds
-from cutscore.errors import CutscoreError
+from cutscore.errors import CutscoreError, UsageError
 from cutscore.jobs.inputs import SHORTEST_SECONDS
 from cutscore.jobs.options import EditOptions, Moment
 from cutscore.progress import log
@@ -24,6 +24,7 @@ class Material:
     appraisal: Appraisal
     takes: list[Span]
     pins: list[Span]
+    banned: list[Span]
     frames: int
     """The most that the takes can fill."""
 
@@ -35,8 +36,9 @@ class Material:
 
 
 def material_of(story: Story, options: EditOptions) -> Material:
+    story = _without_excluded_clips(story, options)
     appraisal = appraise(story)
-    banned = [_ban(story, moment, clip) for moment in options.exclude for clip in _clips_named(story, moment)]
+    banned = [_ban(moment, clip) for moment in options.exclude for clip in _clips_named(story, moment, needed=False)]
     pins = _joined(
         [_pin(story, appraisal, moment, clip) for moment in options.include for clip in _clips_named(story, moment)]
     )
@@ -48,7 +50,7 @@ def material_of(story: Story, options: EditOptions) -> Material:
     good = find_takes(story, appraisal.flaw, pins, banned, SHORTEST_SECONDS)
     for needed in None, length - 0.01, np.inf:
         takes = good if needed is None else find_takes(story, appraisal.flaw, pins, banned, needed)
-        if (frames := sum(frames_in(story, take) for take in takes)) >= length * story.rate - (needed == np.inf) - 0.5:
+        if _frames_in(story, takes) >= length * story.rate - (needed == np.inf) - 0.5:
             break
     else:
         asked = f"--length {length:g} is more than" if options.length else "too little footage is left:"
@@ -58,13 +60,44 @@ def material_of(story: Story, options: EditOptions) -> Material:
             "Only %.0f s of the footage is sharp, lit, steady and new, so some of the rest is used.",
             total_seconds(good),
         )
+    for reserve in (options.dissolve, options.dissolve / 2) if options.dissolve else ():
+        shorter = [*(_with_reserve(story, take, pins, reserve) for take in takes[:-1]), takes[-1]]
+        if _frames_in(story, shorter) >= length * story.rate:
+            takes = shorter
+            break
+    frames = _frames_in(story, takes)
     takes = sorted(
         [*takes, *(pin for pin in pins if not any(map(pin.meets, takes)))], key=lambda take: (take.clip, take.start)
     )
-    return Material(story, appraisal, takes, pins, frames)
+    return Material(story, appraisal, takes, pins, banned, frames)
 
 
-def _clips_named(story: Story, moment: Moment) -> list[int]:
+def _without_excluded_clips(story: Story, options: EditOptions) -> Story:
+    """They must have no say in the picture's format or in the music."""
+    whole = [moment for moment in options.exclude if moment.start is None]
+    for moment in options.exclude:
+        _clips_named(story, moment, needed=not moment.path.exists())
+    gone = {clip for moment in whole for clip in _clips_named(story, moment, needed=False)}
+    if clash := gone & {clip for moment in options.include for clip in _clips_named(story, moment)}:
+        raise UsageError(f"{story.paths[min(clash)]}: is both included and excluded")
+    if not (kept := [clip for clip in range(len(story.clips)) if clip not in gone]):
+        raise CutscoreError("too little footage is left: every clip is excluded")
+    return Story([story.paths[clip] for clip in kept], [story.clips[clip] for clip in kept]) if gone else story
+
+
+def _frames_in(story: Story, takes: Sequence[Span]) -> int:
+    return sum(frames_in(story, take) for take in takes)
+
+
+def _with_reserve(story: Story, take: Span, pins: Sequence[Span], seconds: float) -> Span:
+    """Less its last `seconds`, for a shot to run on in under a dissolve."""
+    if story.clips[take.clip].facts.is_photo or story.runs_on(take.clip):
+        return take
+    end = max(take.end - seconds, take.start + 1, *(pin.end for pin in pins if pin.meets(take)))
+    return replace(take, end=min(end, take.end))
+
+
+def _clips_named(story: Story, moment: Moment, *, needed: bool = True) -> list[int]:
     """By its path, by a folder that holds it, or by its name alone."""
     place = moment.path.resolve()
     clips = [clip for clip, path in enumerate(story.paths) if path.resolve().is_relative_to(place)]
@@ -73,7 +106,7 @@ def _clips_named(story: Story, moment: Moment) -> list[int]:
         clips = [clip for clip, path in enumerate(story.paths) if path.parts[-len(tail) :] == tail]
         if len(clips) > 1:
             raise CutscoreError(f"{moment.path}: {len(clips)} clips have this name; give its folder too")
-    if not clips:
+    if needed and not clips:
         raise CutscoreError(f"{moment.path}: is not among the usable footage")
     for clip in clips:
         if (moment.start or 0) >= (duration := story.clips[clip].facts.duration):
@@ -81,9 +114,9 @@ def _clips_named(story: Story, moment: Moment) -> list[int]:
     return clips
 
 
-def _ban(story: Story, moment: Moment, clip: int) -> Span:
+def _ban(moment: Moment, clip: int) -> Span:
     if moment.start is None:
-        return Span(clip, 0, float(story.clips[clip].facts.duration))
+        return Span(clip, 0, np.inf)
     if moment.end is None:
         return Span(clip, moment.start - _AROUND_A_BAN, moment.start + _AROUND_A_BAN)
     return Span(clip, moment.start, moment.end)

@@ -9,7 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Literal, get_args
 
-from cutscore.errors import CutscoreError, UsageError
+from cutscore.errors import UsageError
 from cutscore.jobs.inputs import PathLike, as_path, check_length, check_seed
 from cutscore.limits import MOST_TITLE_CHARACTERS, MOST_VARIANTS
 from cutscore.rendering.lettering import font_for
@@ -60,6 +60,8 @@ class EditOptions:
             raise UsageError(f"--editor must be beat or paper, not {self.editor!r}")
         if self.editor == "paper" and (self.include or self.exclude or self.any_order or self.pace != 1):
             raise UsageError("--editor paper takes no --include, --exclude, --any-order or --pace")
+        if self.font and self.title is None:
+            raise UsageError("--font is for a --title")
         if self.title is not None:
             if not (self.title.strip() and len(self.title) <= MOST_TITLE_CHARACTERS):
                 raise UsageError(f"--title must have from 1 to {MOST_TITLE_CHARACTERS} characters")
@@ -96,7 +98,7 @@ def _read_moment(text: str) -> Moment:
         return Moment(as_path(text))
     start, end = _seconds(parts[2]), _seconds(parts[3]) if parts[3] else None
     if end is not None and end <= start:
-        raise CutscoreError(f"{text}: the stretch must end after it starts")
+        raise UsageError(f"{text}: the stretch must end after it starts")
     return Moment(as_path(parts[1]), start, end)
 
 

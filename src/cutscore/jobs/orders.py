@@ -47,8 +47,8 @@ class Order:
 
 class Choice(NamedTuple):
     material: Material
-    song: Pairing | None
-    """None for a score that is yet to be composed."""
+    songs: list[Pairing]
+    """The best, and a spare for each further variant. None at all where a score is to be composed."""
 
 
 @dataclass(frozen=True)
@@ -103,15 +103,15 @@ def choose(order: Order, clips: Sequence[Found], songs: Sequence[Found], progres
     matcher, options = load_matcher(order.matcher), order.options
     material = material_of(read_story(clips, progress), options)
     if not (songs or order.request.library):
-        return Choice(material, None)
+        return Choice(material, [])
     ranker, usable = Ranker(matcher, material.story), seconds_to_fill(material, options)
-    return Choice(material, ranked_songs(ranker, songs, order.request, options.length, usable, progress)[0].pairing)
+    ranked = ranked_songs(ranker, songs, order.request, options.length, usable, progress)
+    return Choice(material, [entry.pairing for entry in ranked[: options.variants]])
 
 
 def plans_for(order: Order, choice: Choice, progress: Progress) -> list[Plan]:
-    material, pairing = choice
+    material, pairings = choice
     ranker = Ranker(load_matcher(order.matcher), material.story)
-    if pairing is None:
+    if not pairings:
         return list(plans_to_score(material, ranker, order.options, order.scoring, progress))
-    words = {pairing.path: pairing.words} if pairing.words else None
-    return list(plans_to_song(material, ranker, {pairing.path: pairing.song}, order.options, words))
+    return list(plans_to_song(material, ranker, pairings, order.options))

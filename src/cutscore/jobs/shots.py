@@ -62,7 +62,7 @@ def shots_of(edit: Edit, material: Material, picture: Picture, options: EditOpti
             views=_views(story, clipping, number, crop=crop),
             steady=is_retouched and bool(appraisal.shake[segments].max() > WORTH_STEADYING),
             exposure=float(stops[number]),
-            dissolve=_dissolve(story, edit.clippings[number - 1], clipping, options.dissolve)
+            dissolve=_dissolve(material, edit.clippings[number - 1], clipping, options.dissolve)
             if number
             else Fraction(0),
             sound=not facts.is_photo and (options.keep_sound or (options.keep_speech and _has_speech(story, span))),
@@ -98,10 +98,12 @@ def _views(story: Story, clipping: Clipping, number: int, *, crop: bool) -> tupl
     return tuple(View(**{name: round(value, 3) for name, value in aim._asdict().items()}) for aim in aims)
 
 
-def _dissolve(story: Story, before: Clipping, after: Clipping, seconds: float) -> Fraction:
+def _dissolve(material: Material, before: Clipping, after: Clipping, seconds: float) -> Fraction:
     """As much of `seconds` as the shot before has footage to run on for."""
+    story = material.story
     clip, end = story.clips[before.take.clip], shown_span(story, before).end
-    room = min([float(clip.facts.duration), *clip.cuts[clip.cuts > end - 0.02]]) - end
+    bans = [ban.start for ban in material.banned if ban.clip == before.take.clip and ban.end > end]
+    room = min([float(clip.facts.duration), *clip.cuts[clip.cuts > end - 0.02], *bans]) - end
     seconds = seconds if clip.facts.is_photo else min(seconds, room)
     return max(min(int(seconds * story.rate + 0.02), after.frames // 2), 0) / story.rate
 

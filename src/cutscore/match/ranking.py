@@ -70,7 +70,7 @@ class Ranker:
         With `usual`, the pseudo songs of other footage, a song is held back by how well it suits that too.
         `usual_join` is the mean cost of a join, if these songs are a shortlist whose own mean would mislead.
         """
-        pairings = [self._pair(path, song, length or min(song.facts.duration, usable)) for path, song in songs.items()]
+        pairings = [self._pair(path, song, length or min(song.facts.seconds, usable)) for path, song in songs.items()]
         edits = [self.select(pairing, self.slots_for(pairing.length)) for pairing in pairings]
         # A join is charged for what it costs over the usual one. In full, it would only favour the longest song.
         if usual_join is None:

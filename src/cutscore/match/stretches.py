@@ -30,7 +30,7 @@ class Songs(NamedTuple):
     def of_one(cls, song: SongAnalysis) -> Songs:
         level = song.features[:, SOUND_FEATURES.index("level")]
         openings = np.clip(song.sections, song.facts.first_sound, None)
-        duration, segments, sections = (np.array([value]) for value in (song.facts.duration, len(level), len(openings)))
+        duration, segments, sections = (np.array([value]) for value in (song.facts.end, len(level), len(openings)))
         return cls(duration, segments, level - np.median(level), sections, openings)
 
     def segments_at(self, songs: Ints, seconds: Floats) -> Ints:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from cutscore.media.photos import is_photo
-
 _COPY_FOLDERS = ("sub", "proxy", "proxies", "thmbnl", "thumbnails", "thumbs", "thm", "lrv", "misc")
 _COPY_MARKS = re.compile(r"^lrv_|[-_. ](proxy|lrv|thumb|thumbnail|poster|preview)$")
 _SONY_COPY = re.compile(r"[st]\d\d$")  # C0001S03.MP4 and C0001T01.JPG go with C0001.MP4.
@@ -13,15 +11,9 @@ _CHAPTER = re.compile(r"G([HXP])(\d\d)(\d{4})|GOPR(\d{4})", re.IGNORECASE)
 
 
 def without_small_copies(files: Sequence[Path]) -> list[Path]:
-    """Less the proxies and thumbnails whose original is there too, and the still half of each live photo."""
+    """Less the proxies and thumbnails whose original is there too."""
     originals = {file.stem.casefold() for file in files if not _original_stem(file)}
-    videos = {(file.parent, file.stem.casefold()) for file in files if not is_photo(file)}
-
-    def is_copy(file: Path) -> bool:
-        is_still_of_video = is_photo(file) and (file.parent, file.stem.casefold()) in videos
-        return is_still_of_video or not originals.isdisjoint(_original_stem(file))
-
-    return [file for file in files if not is_copy(file)]
+    return [file for file in files if originals.isdisjoint(_original_stem(file))]
 
 
 def take_and_chapter(file: Path) -> tuple[str, int] | None:

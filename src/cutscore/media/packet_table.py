@@ -17,6 +17,8 @@ from cutscore.media.video import Video
 REORDER_SECONDS = 1
 """No encoder stores a frame further than this from where it is shown."""
 
+_PLACE_OF_LENGTH_SIZE = {"h264": 4, "hevc": 21}
+
 
 @dataclass(frozen=True)
 class PacketTable:
@@ -26,15 +28,23 @@ class PacketTable:
     """When each is shown, in seconds; NaN if never."""
     is_keyframe: Flags
     sizes: Ints
+    is_broken: Flags
+    """Damaged, as far as its framing shows."""
 
     @classmethod
     def of(cls, video: Video, start: Fraction, end: float) -> Self:
+        is_framed = has_framed_units(video)
         rows = [
-            (np.nan if packet.is_discard else video.seconds_of(packet), packet.is_keyframe, packet.size)
+            (
+                np.nan if packet.is_discard else video.seconds_of(packet),
+                packet.is_keyframe,
+                packet.size,
+                packet.is_corrupt or (is_framed and not units_of(packet)),
+            )
             for packet in packets_between(video, start, end)
         ]
-        times, is_keyframe, sizes = np.array(rows, float).reshape(-1, 3).T
-        return cls(times, is_keyframe > 0, sizes.astype(int))
+        times, is_keyframe, sizes, is_broken = np.array(rows, float).reshape(-1, 4).T
+        return cls(times, is_keyframe > 0, sizes.astype(int), is_broken > 0)
 
     @property
     def is_seam(self) -> Flags:
@@ -46,6 +56,24 @@ class PacketTable:
     def earliest_from(self) -> Floats:
         """For each packet, the first time shown by it or by any stored after it."""
         return np.minimum.accumulate(np.nan_to_num(self.times, nan=-np.inf)[::-1])[::-1]
+
+
+def has_framed_units(video: Video) -> bool:
+    """Whether it is H.264 or HEVC with four bytes of length before each unit, as MP4 and Matroska hold them."""
+    header, place = video.decoder.extradata or b"", _PLACE_OF_LENGTH_SIZE.get(video.decoder.name)
+    return place is not None and len(header) > place and header[0] == 1 and header[place] & 3 == 3
+
+
+def units_of(packet: av.Packet[Any]) -> list[memoryview]:
+    """The units of a framed packet; none if their lengths overrun it. Zeros after the last are padding."""
+    data, units = memoryview(packet), []
+    while len(data) > 4 and (length := int.from_bytes(data[:4])):
+        if 4 + length > len(data):
+            return []
+        units.append(data[4 : 4 + length])
+        data = data[4 + length :]
+    # No unit ends in zeros, unless they were written over it.
+    return [] if units and units[-1][-8:] == bytes(8) else units
 
 
 def packets_between(video: Video, start: Fraction, end: float) -> Iterator[av.Packet[Any]]:

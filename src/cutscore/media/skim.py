@@ -17,6 +17,7 @@ from cutscore.media.video import Video
 
 _BEST_GAP, _SHORTEST_GAP, _LONGEST_GAP = 0.1, 0.06, 0.15  # Seconds between the two frames of a glimpse.
 _MOST_PACKETS_APART = 64
+_DAMAGE_SECONDS = 2  # Damage spreads to the next keyframe.
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Glimpse:
     second: Pixels
     time: float
     seconds_apart: float
+    is_near_damage: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,12 +92,15 @@ def skim(video: Video, edges: Sequence[float], *, area: int) -> Skim:
     if not decoded:
         raise MediaError(f"{video.path}: no picture can be decoded at {edges[0]:.0f} s")
 
+    broken = times[:-1][table.is_broken[:-1]]  # A file that was cut off ends in a torn packet, which harms no other.
+
     def glimpse(pick: Pick) -> Glimpse:
         if pick.first in pictures and pick.second in pictures:
             seconds = times[pick.second] - times[pick.first]
-            return Glimpse(pictures[pick.first], pictures[pick.second], times[pick.first], seconds)
+            is_near_damage = bool((abs(broken - times[pick.first]) < _DAMAGE_SECONDS).any())
+            return Glimpse(pictures[pick.first], pictures[pick.second], times[pick.first], seconds, is_near_damage)
         nearest = pictures[min(decoded, key=lambda place: abs(place - pick.first))]  # Stands in for a damaged frame.
-        return Glimpse(nearest, nearest, times[pick.first], 0)
+        return Glimpse(nearest, nearest, times[pick.first], 0, is_near_damage=True)
 
     return Skim([glimpse(pick) for pick in picks], list(dict.fromkeys(looks)), table)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
@@ -16,13 +16,12 @@ import numpy as np
 from av.container import OutputContainer
 
 from cutscore.arrays import Floats, Ints
-from cutscore.media.packet_table import PacketTable
+from cutscore.media.packet_table import PacketTable, has_framed_units, units_of
 from cutscore.media.pictures import Look, Size
 from cutscore.media.video import Video, opened_video
 from cutscore.media.writer import Packets
 
 _PLAYS_EVERYWHERE = ("Baseline", "Constrained Baseline", "Main", "High")
-_FOUR_BYTE_LENGTHS = 3
 _INSTANT_REFRESH, _PARAMETER_SETS = 5, (7, 8)  # Types of unit in H.264.
 _LOOKS_AT_ONCE = 4
 _MOST_WAVER = 0.3  # Of a frame, between one frame and the next.
@@ -45,7 +44,7 @@ def splice_key(video: Video, look: Look) -> str | None:
     decoder = video.decoder
     header = decoder.extradata or b""
     is_plain = decoder.name == "h264" and decoder.profile in _PLAYS_EVERYWHERE and look.is_plain
-    if is_plain and header[:1] == b"\1" and len(header) > 4 and header[4] & 3 == _FOUR_BYTE_LENGTHS:
+    if is_plain and has_framed_units(video):
         return hashlib.sha256(header + repr((look, video.rate)).encode()).hexdigest()[:16]
     return None
 
@@ -114,7 +113,7 @@ def _run_of(video: Video, start: Fraction, count: int) -> Run | None:
         return None
     header = video.decoder.extradata or b""
     for place, packet in enumerate(islice(video.packets_from(landing), first, first + count)):
-        if packet.is_corrupt or packet.has_sidedata("new_extradata"):
+        if table.is_broken[first + place] or packet.has_sidedata("new_extradata"):
             return None
         if packet.is_keyframe and not _stands_alone(packet, header, is_first=place == 0):
             return None
@@ -123,13 +122,7 @@ def _run_of(video: Video, start: Fraction, count: int) -> Run | None:
 
 def _stands_alone(packet: av.Packet[Any], header: bytes, *, is_first: bool) -> bool:
     """Whether a keyframe brings no parameters of its own and, if it opens a run, makes the decoder start afresh."""
-    units = [(unit[0] & 31, unit) for unit in _units(memoryview(packet))]
+    units = [(unit[0] & 31, unit) for unit in units_of(packet)]
     if any(kind in _PARAMETER_SETS and bytes(unit) not in header for kind, unit in units):
         return False
     return not is_first or any(kind == _INSTANT_REFRESH for kind, _ in units)
-
-
-def _units(data: memoryview) -> Iterator[memoryview]:
-    while len(data) > 4 and (length := int.from_bytes(data[:4])):
-        yield data[4 : 4 + length]
-        data = data[4 + length :]

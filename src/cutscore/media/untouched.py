@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 
 from av.container import OutputContainer
@@ -48,7 +49,13 @@ def _moved(video: Video, stream: object) -> Packets:
     frame = max(round(1 / video.rate / video.tick), 1)
     delay = 2 * frame * max(video.decoder.reorder_depth, 1)
     decoded = None
+    showing = _stamps_of_showing(video) if video.stamps_in_stored_order else {}
     for packet in video.packets_from(Fraction(-1)):
+        if showing:
+            packet.pts, packet.dts = (
+                showing.get(packet.pts, packet.pts),
+                None if packet.pts is None else packet.pts - delay,
+            )
         # Matroska keeps no decoding times for its first frames, and AVI no times of showing.
         shown = (packet.dts or 0) if packet.pts is None else packet.pts
         due = shown - delay if packet.dts is None else packet.dts
@@ -56,6 +63,14 @@ def _moved(video: Video, stream: object) -> Packets:
         packet.pts, packet.dts = max(shown, decoded) - origin, decoded - origin
         packet.stream = stream
         yield packet
+
+
+def _stamps_of_showing(video: Video) -> dict[int | None, int | None]:
+    """From each stamp in stored order to when its frame is shown, which only decoding tells."""
+    with opened_video(video.path) as again:
+        stored = chain(again.packets_from(Fraction(-1)), [None])
+        stamps = [frame.pts or 0 for packet in stored for frame in again.decode(packet)]
+    return dict(zip(stamps, sorted(stamps), strict=True))
 
 
 def _fault(video: Video, container_format: str) -> str | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
@@ -21,6 +22,8 @@ from cutscore.media.container import DECODER_OPTIONS, decode, opened, packets
 from cutscore.media.pictures import Look, deinterlaced
 
 _MOST_HIDDEN_PACKETS = 2000
+_JOINABLE_FORMATS = ("mpegts", "mpeg")
+_MOST_STEP_BACK_SECONDS, _MOST_STEP_ON_SECONDS = 0.7, 60
 _DEINTERLACING_SECONDS = 0.05  # The deinterlacer also looks at the frame before.
 _STANDARD_RATES = [
     *map(Fraction, (10, 12, 15, 20, 24, 25, 30, 48, 50, 60, 100, 120, 240)),
@@ -110,14 +113,45 @@ class Video:
             found = dropwhile(lambda packet: not packet.is_keyframe, packets(self.container, self.stream))
             first = list(islice(found, 1))
             if target < 0 or (first and self.time_of(first[0]) <= time):
-                return chain(first, found)
+                stored = chain(first, found)
+                return map(_stamped_as_stored, stored) if self.stamps_in_stored_order else stored
             margin = 4 * margin or 1
 
     def frames_from(self, time: Fraction) -> Iterator[av.VideoFrame]:
         """Progressive frames in shown order, from at or before `time`, decoded on all cores."""
         if not self.decoder.is_open:
             self.decoder.thread_type = "AUTO"
-        return deinterlaced(self._decoded(self.packets_from(time), float(time)))
+        stored = self.packets_from(time)
+        return deinterlaced(
+            self._restamped(stored) if self.stamps_in_stored_order else self._decoded(stored, float(time))
+        )
+
+    @property
+    def stamps_in_stored_order(self) -> bool:
+        """AVI has no times of showing, and for these codecs FFmpeg cannot work them out from the packets."""
+        is_reordered = self.decoder.name in ("h264", "hevc") and self.decoder.has_b_frames
+        return self.container.format.name == "avi" and is_reordered
+
+    def check_clock(self) -> None:
+        """Refuse streams that were joined byte for byte, in which one time can name several frames."""
+        if self.container.format.name in _JOINABLE_FORMATS:
+            self.container.seek(0, unsupported_byte_offset=True)
+            for before, after in pairwise(map(self.seconds_of, packets(self.container, self.stream))):
+                if not -_MOST_STEP_BACK_SECONDS < after - before < _MOST_STEP_ON_SECONDS:
+                    raise MediaError(
+                        f"{self.path}: its clock jumps at {before:.1f} s, as where files were joined; "
+                        "give the parts, or convert it to MP4"
+                    )
+
+    def _restamped(self, stored: Iterator[av.Packet[Any]]) -> Iterator[av.VideoFrame]:
+        """The decoder puts the frames in order, so each takes the earliest stamp that is left."""
+        self.decoder.skip_frame = "DEFAULT"
+        stamps: deque[int | None] = deque()
+        for packet in chain(stored, [None]):
+            stamps.append(None if packet is None else packet.pts)
+            for frame in self.decode(packet):
+                frame.pts = stamps.popleft()
+                yield frame
 
     def _decoded(self, stored: Iterator[av.Packet[Any]], start: float) -> Iterator[av.VideoFrame]:
         """Less those frames that are over before `start` and that no other depends on."""
@@ -143,6 +177,11 @@ class Video:
             self.container.seek(stamp, stream=self.stream)
         except av.PermissionError:  # FFmpeg's word for "no keyframe that early".
             self.container.seek(stamp, stream=self.stream, backward=False)
+
+
+def _stamped_as_stored(packet: av.Packet[Any]) -> av.Packet[Any]:
+    packet.pts = packet.dts  # FFmpeg's own guess is a frame late.
+    return packet
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Published files that are downloaded once, when first needed, and checked against their hashes."""
 
 import hashlib
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,7 +41,7 @@ class Published:
 
         make_folder(folder)
         (folder / self.name).unlink(missing_ok=True)
-        huggingface_hub.logging.set_verbosity_error()  # Or each retry prints a line of its own.
+        huggingface_hub.logging.set_verbosity(logging.ERROR)  # Or each retry prints a line of its own.
         try:
             # With no network this fails at once, where the download would retry for half a minute.
             huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(self.repository, self.name), token=False)
