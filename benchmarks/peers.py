@@ -21,13 +21,13 @@ def farneback(video: str) -> None:
 def pyscenedetect(video: str) -> None:
     from scenedetect import AdaptiveDetector, detect
 
-    print(json.dumps([start.get_seconds() for start, _ in detect(video, AdaptiveDetector())[1:]]))
+    print(json.dumps([start.seconds for start, _ in detect(video, AdaptiveDetector())[1:]]))
 
 
 def our_cuts(video: str) -> None:
     from cutscore.analysis.dynamics import analyse_dynamics
 
-    print(json.dumps(analyse_dynamics(Path(video)).cuts.tolist()))
+    print(json.dumps(analyse_dynamics(Path(video), with_flow=False).cuts.tolist()))
 
 
 def librosa_index(folder: str) -> None:

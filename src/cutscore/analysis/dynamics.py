@@ -8,16 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from cutscore.analysis.cuts import find_cuts, sketch
-from cutscore.analysis.picture import FLOW_AREA, flow_between, small_grey
+from cutscore.analysis.picture import flow_between, flow_size
 from cutscore.arrays import Floats, Pixels
 from cutscore.errors import MediaError
-from cutscore.media.pictures import pixels_of, thumbnails
+from cutscore.media.pictures import shrinker
 from cutscore.media.video import opened_video
 
 DYNAMICS_RATE = 10
 """Values a second, whatever the video's frame rate."""
 
 _DIRECTIONS = 8
+_SAMPLED_SIZE = (96, 56)
 
 
 @dataclass(frozen=True)
@@ -47,22 +48,26 @@ class Dynamics:
         return np.maximum(np.diff(self.directions, axis=0, prepend=self.directions[:1]), 0).sum(axis=1)
 
 
-def analyse_dynamics(path: Path) -> Dynamics:
+def analyse_dynamics(path: Path, *, with_flow: bool = True) -> Dynamics:
+    """Without flow, which takes most of the time, only the cuts mean anything."""
     times: list[float] = []
     sketches, directions = [], list[Floats]()
     with opened_video(path) as video:
-        duration = video.duration()
+        duration, shape = video.duration(), (round(video.decoder.width * video.pixel_shape), video.decoder.height)
+        origin = float(video.origin)
+        sampled = shrinker(_SAMPLED_SIZE, "rgb24", smooth=False)
+        grey = shrinker(flow_size(shape), "gray", smooth=True)
         marked: tuple[float, Pixels] | None = None
-        for frame in thumbnails(video.frames_from(Fraction(0)), video.pixel_shape, area=FLOW_AREA):
-            time, picture = float(video.time_of(frame)), pixels_of(frame)
-            times.append(time)
-            sketches.append(sketch(picture))
+        for frame in video.frames_from(Fraction(0), roughly=True):
+            times.append(time := (frame.time or 0) - origin)
+            sketches.append(sketch(sampled(frame)))
+            if not with_flow:
+                continue
             if marked is None:
-                marked = time, small_grey(picture)
+                marked = time, grey(frame)
             elif (steps := int(time * DYNAMICS_RATE + 0.01) - len(directions)) > 0 and time > marked[0]:
-                grey = small_grey(picture)
-                directions += [_by_direction(marked[1], grey) / (time - marked[0])] * steps
-                marked = time, grey
+                directions += [_by_direction(marked[1], picture := grey(frame)) / (time - marked[0])] * steps
+                marked = time, picture
     if not times:
         raise MediaError(f"{path}: has no picture that can be decoded")
     steps = max(math.ceil(duration * DYNAMICS_RATE), 1)
@@ -71,8 +76,6 @@ def analyse_dynamics(path: Path) -> Dynamics:
 
 
 def _by_direction(before: Pixels, after: Pixels) -> Floats:
-    if before.shape != after.shape:
-        return np.zeros(_DIRECTIONS)
     across, down = flow_between(before, after).reshape(-1, 2).T
     direction = np.round(np.arctan2(down, across) / (2 * np.pi) * _DIRECTIONS).astype(int) % _DIRECTIONS
     return np.bincount(direction, np.hypot(across, down), _DIRECTIONS) / len(direction)

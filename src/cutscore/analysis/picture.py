@@ -66,11 +66,14 @@ def palette_distances(first: Floats, second: Floats) -> Floats:
     return (distances.min(axis=1).mean(axis=1) + distances.min(axis=2).mean(axis=1)) / 2
 
 
+def flow_size(size: tuple[int, int]) -> tuple[int, int]:
+    zoom = math.sqrt(FLOW_AREA / (size[0] * size[1]))
+    return max(round(size[0] * zoom), _SHORTEST_FLOW_SIDE), max(round(size[1] * zoom), _SHORTEST_FLOW_SIDE)
+
+
 def small_grey(picture: Pixels) -> Any:
     """The picture at the size at which flow is taken."""
-    height, width = picture.shape[:2]
-    zoom = np.sqrt(FLOW_AREA / (width * height))
-    size = [max(round(side * zoom), _SHORTEST_FLOW_SIDE) for side in (width, height)]
+    size = flow_size((picture.shape[1], picture.shape[0]))
     return cv2.resize(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), size, interpolation=cv2.INTER_AREA)
 
 

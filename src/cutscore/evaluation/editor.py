@@ -64,7 +64,7 @@ def beat_figures(data: Path, reels: Sequence[Reel], split: str) -> Iterator[Figu
             with tempfile.TemporaryDirectory() as folder:
                 small = plan.model_copy(update={"picture": Picture(width=160, height=90, rate=plan.picture.rate)})
                 render(small, output=(video := Path(folder) / "edit.mp4"), draft=True)
-                cuts = analyse_dynamics(video).cuts
+                cuts = analyse_dynamics(video, with_flow=False).cuts
             counts.append(((abs(lags(_in_song(plan, cuts), recording.beats)) <= CUT_TOLERANCE).sum(), len(cuts)))
         groups = [recording.group for recording in recordings]
         yield with_interval(f"cuts within 50 ms of an annotated beat{whose}", np.array(counts), groups, pooled)

@@ -13,7 +13,7 @@ from cutscore.analysis.story import Story
 from cutscore.arrays import Floats
 from cutscore.edit.appraisal import appraise
 from cutscore.jobs.inputs import PathLike, as_file, as_path
-from cutscore.library.analysers import CLIP_ANALYSER, DYNAMICS_ANALYSER, SONG_ANALYSER
+from cutscore.library.analysers import CLIP_ANALYSER, CUTS_ANALYSER, SONG_ANALYSER
 from cutscore.library.indexing import analyse_one
 from cutscore.match.matcher import load_matcher
 from cutscore.match.mood import footage_feeling, song_feeling
@@ -112,7 +112,7 @@ def _clip_report(path: Path, progress: Progress) -> ClipReport:
         width=clip.facts.size[0],
         height=clip.facts.size[1],
         rate=round(float(clip.facts.rate), 3),
-        cuts=[] if clip.facts.is_photo else _listed(analyse_one(path, DYNAMICS_ANALYSER, progress).cuts),
+        cuts=[] if clip.facts.is_photo else _listed(analyse_one(path, CUTS_ANALYSER, progress).cuts),
         motion=_listed(clip.measures[:, MEASURES.index("speed")]),
         lightness=_listed(clip.measures[:, MEASURES.index("lightness")]),
         worth=_listed(appraisal.worth),

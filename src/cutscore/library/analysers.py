@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar, get_type_hints
 
@@ -58,5 +58,6 @@ def _as_one_task(analyse: Callable[[Path], Analysis]) -> Callable[[Path, Mapper]
 
 
 CLIP_ANALYSER = Analyser("clip", 1, "Watching footage", ClipAnalysis, analyse_clip, fetch_backbone)
-DYNAMICS_ANALYSER = Analyser("dynamics", 1, "Finding cuts", Dynamics, _as_one_task(analyse_dynamics))
+CUTS_ANALYSER = Analyser("cuts", 1, "Finding cuts", Dynamics, _as_one_task(partial(analyse_dynamics, with_flow=False)))
+DYNAMICS_ANALYSER = Analyser("dynamics", 1, "Following the motion", Dynamics, _as_one_task(analyse_dynamics))
 SONG_ANALYSER = Analyser("song", 1, "Listening to songs", SongAnalysis, _as_one_task(analyse_song))

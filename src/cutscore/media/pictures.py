@@ -1,7 +1,7 @@
 """Decoded frames to upright, square-pixel, BT.709 pictures of a chosen size."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -12,6 +12,7 @@ import av
 import numpy as np
 from av.filter import Graph
 from av.filter.context import FilterContext
+from av.video.reformatter import VideoReformatter
 
 from cutscore.arrays import Pixels
 from cutscore.media import hdr
@@ -111,6 +112,12 @@ def thumbnails(frames: Iterable[av.VideoFrame], pixel_shape: Fraction, *, area: 
 
     for look, run in groupby(frames, partial(Look.of, pixel_shape=pixel_shape)):
         yield from filtered(run, partial(build, look))
+
+
+def shrinker(size: Size, pixel_format: str, *, smooth: bool) -> Callable[[av.VideoFrame], Pixels]:
+    """A function that gives a frame small, as it is stored: enough to see change, and quicker than `thumbnails`."""
+    scaler, method = VideoReformatter(), "AREA" if smooth else "POINT"
+    return lambda frame: pixels_of(scaler.reformat(frame, *size, pixel_format, interpolation=method, threads=1))
 
 
 def fitted(frames: Iterable[av.VideoFrame], pixel_shape: Fraction, canvas: Size) -> Iterator[av.VideoFrame]:
