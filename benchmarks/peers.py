@@ -1,4 +1,4 @@
-"""The baselines that are Python programs. Each runs in a process of its own: `peers.py NAME ARGUMENT…`."""
+"""The baselines and trials that are Python programs. Each runs in a process of its own: `peers.py NAME ARGUMENT…`."""
 
 import json
 import sys
@@ -74,6 +74,40 @@ def stepping(words: str) -> None:
             state = step(torch.from_numpy(context), state)
             details(torch.from_numpy(hints), state)
     print(*np.diff([*times, time.perf_counter()]))
+
+
+def ten_hours(footage: str, song: str) -> None:
+    """Plans five minutes from the analyses of real clips, repeated and scrambled until they last ten hours."""
+    from dataclasses import replace
+
+    import numpy as np
+
+    from cutscore.analysis.story import Story
+    from cutscore.jobs.drafting import plans_to_song
+    from cutscore.jobs.inputs import read_story
+    from cutscore.jobs.material import material_of
+    from cutscore.jobs.options import EditOptions
+    from cutscore.library.analysers import SONG_ANALYSER
+    from cutscore.library.indexing import analyse_one
+    from cutscore.match.matcher import load_matcher
+    from cutscore.match.ranking import Ranker
+    from cutscore.media.discovery import FOOTAGE, find
+    from cutscore.progress import quiet
+
+    real, rng = read_story(find([Path(footage)], FOOTAGE), quiet), np.random.default_rng(0)
+    clips = [
+        replace(
+            clip,
+            layouts=clip.layouts[:, rng.permutation(clip.layouts.shape[1])],
+            content=np.roll(clip.content, turn, axis=1),
+        )
+        for turn in range(int(36000 / real.duration) + 1)
+        for clip in real.clips
+    ]
+    material = material_of(Story([Path(f"{number}.mp4") for number in range(len(clips))], clips), EditOptions())
+    ranker, songs = Ranker(load_matcher(), material.story), {Path(song): analyse_one(Path(song), SONG_ANALYSER, quiet)}
+    (plan,) = plans_to_song(material, ranker, [ranker.rank(songs, 300, 36000)[0].pairing], EditOptions(length=300))
+    print(len(plan.shots))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ import numpy as np
 from inputs import converted, copies, joined
 from timing import Timing, ffmpeg, job, report, timed
 
-PEERS = sys.executable, Path(__file__).with_name("peers.py")
+PEERS = sys.executable, "-Wignore", Path(__file__).with_name("peers.py")
 DECODING = "FFmpeg decoding it"
 
 
@@ -85,14 +85,12 @@ class Bench:
         )
 
     def hour(self) -> None:
-        """Six different minutes, ten times each, so FFmpeg's time is taken on the six and multiplied."""
+        """Six different clips, 62 times each, so FFmpeg's time is taken on the six and multiplied."""
         kinds = ["HEVC", "HEVC, HDR", "HEVC", "HEVC, portrait", "HEVC", "HEVC, HDR"]
-        minutes = [
-            joined([converted(clip, kind, self._work)] * 6, self._work / "minutes" / f"{clip.stem}.mov")
-            for clip, kind in zip(self._tens, kinds, strict=False)
-        ]
-        ours = self._make(copies(minutes, 10, self._work / "hour"), self._empty_cache())
-        report("`make`, an hour of HEVC, a third HDR, a sixth portrait", ours, DECODING, 10 * self._decoding(minutes))
+        clips = [converted(clip, kind, self._work) for clip, kind in zip(self._tens, kinds, strict=False)]
+        ours = self._make(copies(clips, 62, self._work / "hour"), self._empty_cache())
+        baseline = 62 / 3 * self._decoding([joined([clip] * 3, self._scratch / clip.name) for clip in clips])
+        report("`make`, an hour of HEVC, a third HDR, a sixth portrait", ours, DECODING, baseline)
 
     def kinds(self) -> None:
         samples = {
@@ -110,6 +108,12 @@ class Bench:
         folders = (copies(self._clips[::2], count, self._work / f"times {count}") for count in (1, 10))
         small, large = (self._make(folder, self._empty_cache()) for folder in folders)
         report("`make`, ten times the footage", large, "ten times the time for one", 10 * small.seconds)
+
+    def planning(self) -> None:
+        song = joined(self._songs[:4], self._scratch / "long.opus")
+        job("suggest", self._data / "footage", cache=(cache := self._empty_cache()), music=song)
+        ours = timed(*PEERS, "ten_hours", self._data / "footage", song, cache=cache)
+        report(f"Planning {int(ours.output)} shots from 10 hours, analysed", ours, "the song's length", 300)
 
     def compose(self) -> None:
         video = joined([converted(clip, "360p", self._work) for clip in self._tens[:3]], self._work / "360p.mp4")

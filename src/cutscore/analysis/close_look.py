@@ -21,6 +21,7 @@ _SAME_SCENE, _OTHER_SCENE = 0.012, 0.036
 _RECENT_FRAMES = 8
 _SPIKE = 2.2
 _KEYFRAME_CHANGE = 1.6
+_SETTLING_SECONDS = 2.1  # An encoder's first keyframes vary in size while it finds its rate.
 _SHAKE_SECONDS = 0.36
 _GLIMPSES_A_LOOK = 4
 _MOVING_CAMERA = 0.03  # Picture sizes a second.
@@ -59,7 +60,8 @@ def _odd_packets(packets: PacketTable) -> tuple[Floats, Floats]:
     key_times, key_sizes = packets.times[is_key], packets.sizes[is_key]
     gaps = np.diff(key_times, append=packets.times[is_shown].max())
     is_early = gaps[:-1] < 0.9 * gaps.max(initial=0)
-    is_surprising = (abs(np.diff(np.log(key_sizes))) > np.log(_KEYFRAME_CHANGE)) | (len(gaps) == 2)
+    has_changed = abs(np.diff(np.log(key_sizes))) > np.log(_KEYFRAME_CHANGE)
+    is_surprising = (has_changed & (key_times[1:] > _SETTLING_SECONDS)) | (len(gaps) == 2)
     costly, sizes = key_times[1:][is_surprising], packets.sizes[is_other]
     if len(sizes) > _RECENT_FRAMES and len(key_sizes):
         recent = sliding_window_view(np.pad(sizes, (_RECENT_FRAMES, 0), mode="reflect"), _RECENT_FRAMES)[:-1]

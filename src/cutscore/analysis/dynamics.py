@@ -58,7 +58,8 @@ def analyse_dynamics(path: Path, *, with_flow: bool = True) -> Dynamics:
         sampled = shrinker(_SAMPLED_SIZE, "rgb24", smooth=False)
         grey = shrinker(flow_size(shape), "gray", smooth=True)
         marked: tuple[float, Pixels] | None = None
-        for frame in video.frames_from(Fraction(0), roughly=True):
+        video.decode_roughly()
+        for frame in video.frames_from(Fraction(0)):
             times.append(time := (frame.time or 0) - origin)
             sketches.append(sketch(sampled(frame)))
             if not with_flow:

@@ -11,6 +11,7 @@ from cutscore.arrays import Floats, Pixels
 
 _CASCADE = Path(cv2.__file__).parent / "data" / "haarcascade_frontalface_alt2.xml"
 _MAP_SIDE = 32
+_SMALLEST_FACE = (22, 22)  # The cascade's own 20 pixels take a third of the time.
 _LEAST_SKIN = 0.25  # Of a face's box. The detector sees only grey, and takes leaves and rocks for faces.
 _CLEAR_MOTION = 0.05  # Picture sizes a second.
 _detectors = threading.local()  # A detector cannot be shared between threads.
@@ -50,7 +51,7 @@ def _faces(picture: Pixels) -> Any:
     is_colourless = np.ptp(picture[::4, ::4], axis=2).mean() < 3
     if not is_colourless and cv2.countNonZero(skin) < 100:
         return []
-    found = _detectors.faces.detectMultiScale(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), 1.2, 3)
+    found = _detectors.faces.detectMultiScale(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), 1.2, 3, minSize=_SMALLEST_FACE)
     return np.array(
         [(x, y, w, h) for x, y, w, h in found if is_colourless or skin[y : y + h, x : x + w].mean() > 255 * _LEAST_SKIN]
     )

@@ -159,7 +159,7 @@ def _upright(look: Look, size: Size, pixel_format: str, *, scaler: str = "bicubi
     if look.transfer in (hdr.HLG, hdr.PQ):
         steps = [
             ("scale", scale),
-            ("format", {"pix_fmts": "gbrp10le"}),
+            ("format", {"pix_fmts": "gbrp16le"}),  # FFmpeg has vector code for no other whole-number depth.
             ("lut3d", {"file": hdr.cube_file(look.transfer)}),
             ("setparams", {"color_primaries": "bt709", "color_trc": "bt709"}),
             ("scale", to_output),

@@ -17,6 +17,7 @@ from cutscore.media.video import Video
 
 _BEST_GAP, _SHORTEST_GAP, _LONGEST_GAP = 0.1, 0.06, 0.15  # Seconds between the two frames of a glimpse.
 _MOST_PACKETS_APART = 64
+_LARGE_AREA = 1280 * 720
 _DAMAGE_SECONDS = 2  # Damage spreads to the next keyframe.
 
 
@@ -127,6 +128,8 @@ def _decode(video: Video, start: Fraction, picks: list[Pick]) -> Iterator[av.Vid
     wanted = {place for pick in picks for place in (pick.first, pick.second)}
     if not video.decoder.is_open:
         video.decoder.thread_count = 1  # Threads would act late on `skip_frame`, and other clips have the cores.
+        if video.decoder.width * video.decoder.height >= _LARGE_AREA:
+            video.decode_roughly()
     for place, packet in zip(range(len(needed) - 1), video.packets_from(start), strict=False):
         if not needed[place]:
             continue

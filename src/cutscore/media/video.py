@@ -117,14 +117,14 @@ class Video:
                 return map(_stamped_as_stored, stored) if self.stamps_in_stored_order else stored
             margin = 4 * margin or 1
 
-    def frames_from(self, time: Fraction, *, roughly: bool = False) -> Iterator[av.VideoFrame]:
-        """Progressive frames in shown order, from at or before `time`, decoded on all cores.
+    def decode_roughly(self) -> None:
+        """Before the first frame: leave the edges of blocks in, which saves time and does not show in a thumbnail."""
+        self.decoder.options |= {"skip_loop_filter": "all"}
 
-        Decoded `roughly`, they keep their blocks' edges, which does not show once they are made small.
-        """
+    def frames_from(self, time: Fraction) -> Iterator[av.VideoFrame]:
+        """Progressive frames in shown order, from at or before `time`, decoded on all cores."""
         if not self.decoder.is_open:
             self.decoder.thread_type = "AUTO"
-            self.decoder.options |= {"skip_loop_filter": "all"} if roughly else {}
         stored = self.packets_from(time)
         return deinterlaced(
             self._restamped(stored) if self.stamps_in_stored_order else self._decoded(stored, float(time))
