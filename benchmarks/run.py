@@ -128,8 +128,11 @@ class Bench:
                 overwrite=True,
             )
             report(f"`compose`, 30 s of 360p{how}", ours, "Farneback flow alone", baseline)
-        ours, eager = map(float, timed(*PEERS, "stepping", 2000).output.split())
-        report("Stepping 2,000 tokens", Timing(ours), "eager torch", eager)
+        long = joined([video] * 20, self._work / "360p long.mp4")
+        ours = job("compose", long, cache=self._empty_cache(), output=self._scratch / "scored.mp4", overwrite=True)
+        report("`compose`, 10 min of 360p", ours, "20 times that flow", 20 * baseline)
+        stepped, eager = map(float, timed(*PEERS, "stepping", 2000).output.split())
+        report("Stepping 2,000 tokens", Timing(stepped), "eager torch", eager)
 
     def cuts(self) -> None:
         from cutscore.evaluation.beats import f_measure

@@ -4,11 +4,12 @@ from fractions import Fraction
 
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 
 import cutscore
-from support.making import scenery, write_clip
+from support.making import marked, scenery, write_clip
 from support.plans import plan_of, rendered
 from support.reading import watch
 
@@ -67,6 +68,15 @@ def test_a_photo_drifts_among_the_clips(tmp_path, footage, song):
     pictures = watch(tmp_path / "out.mp4").pictures[plan.cut_frames[-2] :].astype(int)
     assert plan.shots[-1].source == photo
     assert abs(pictures[1] - pictures[0]).mean() < 1.5 < abs(pictures[-1] - pictures[0]).mean()
+
+
+def test_a_phones_heic_photo_is_shown_upright(tmp_path, song):
+    stored, exif = Image.fromarray(np.rot90(marked(scenery(1, (480, 640))(0), 0.5))), Image.Exif()
+    exif[0x0112] = 6
+    pillow_heif.from_pillow(stored).save(photo := tmp_path / "IMG_1.HEIC", exif=exif.tobytes())
+    watched = rendered(plan_of([(photo, 0, 0.3)], song, size=(120, 160)), tmp_path)
+    assert cutscore.analyze(photo).height == 640
+    assert watched.band() == pytest.approx((252, 0, 0), abs=12)
 
 
 def test_a_dissolve_passes_evenly_from_one_shot_to_the_next(tmp_path, song):

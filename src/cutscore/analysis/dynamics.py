@@ -38,7 +38,9 @@ class Dynamics:
     def speed(self) -> Floats:
         """The flow at each step. Flow across a cut means nothing, so the step before stands in for it."""
         speed = self.directions.sum(axis=1)
-        for step in (np.ceil(self.cuts * DYNAMICS_RATE - 1e-6).astype(int) - 1).clip(0, len(speed) - 1):
+        last_steps = np.ceil(self.cuts * DYNAMICS_RATE - 1e-6).astype(int) - 1
+        # A step runs to the first frame after its end, which may already be past a cut in the next.
+        for step in np.union1d(last_steps - 1, last_steps).clip(0, len(speed) - 1):
             speed[step] = speed[step - 1] if step else 0
         return speed
 

@@ -25,8 +25,9 @@ from cutscore.plan.score import Score
 from cutscore.progress import Progress, quiet
 from cutscore.training.composer.corpus import load_corpus
 
-_SHORTEST_SECONDS, _LONGEST_SECONDS = 10, 300
+_SHORTEST_SECONDS, _LONGEST_SECONDS, _ENDURANCE_SECONDS = 10, 300, 600
 _EXCERPTS_A_SCORE = 3
+_MEASURES = ("H", "GS", "SI")
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ def evaluate_composer(
     weights = weights or SHIPPED_WEIGHTS
     corpus = load_corpus(data / "midi", cache_folder() / "midi")
     rng = np.random.default_rng([seed, split == "test"])
-    results = list(scored_montages(data, videos, rng, weights, progress))
+    lengths = [*np.geomspace(_SHORTEST_SECONDS, _LONGEST_SECONDS, videos), _ENDURANCE_SECONDS]
+    *results, long = scored_montages(data, lengths, rng, weights, progress)
     scores = [result.score for result in results]
     return [
         *loss_figures(corpus, weights),
@@ -54,16 +56,17 @@ def evaluate_composer(
         *musicality_figures(scores, data / "midi", split),
         *mood_figures(scores, data / "midi", split),
         *copying_figures(scores, corpus),
+        *endurance_figures(long),
     ]
 
 
 def scored_montages(
-    data: Path, count: int, rng: np.random.Generator, weights: Path, progress: Progress
+    data: Path, lengths: Sequence[float], rng: np.random.Generator, weights: Path, progress: Progress
 ) -> Iterator[Scored]:
     """Each goes through `compose`, as a user's video would, with the moods asked for in turn."""
-    reels, lengths = reels_of(data), np.geomspace(_SHORTEST_SECONDS, _LONGEST_SECONDS, count)
+    reels = reels_of(data)
     for done, (seconds, mood) in enumerate(zip(lengths, cycle(MOODS))):
-        progress("Scoring montages", done, count)
+        progress("Scoring montages", done, len(lengths))
         shots, seed = random_pieces(reels, seconds, rng), int(rng.integers(2**31))
         video = montage(shots)
         cues = cues_of_video(analyse_one(video, DYNAMICS_ANALYSER, quiet), (0, 0))
@@ -127,7 +130,7 @@ def musicality_figures(scores: Sequence[Score], midi: Path, split: str) -> Itera
     }
     values = {name: np.array([musicality(piece) for piece in group]) for name, group in groups.items()}
     gaps = values["scores"] - values["real music"].reshape(_EXCERPTS_A_SCORE, len(ours), -1).mean(axis=0)
-    for column, measure in enumerate(("H", "GS", "SI")):
+    for column, measure in enumerate(_MEASURES):
         yield from (plain(f"{measure}, {name}", rows[:, column].mean(), len(rows)) for name, rows in values.items())
         yield with_interval(f"{measure}, scores less real music", gaps[:, column], _apart(ours))
 
@@ -149,6 +152,20 @@ def copying_figures(scores: Sequence[Score], corpus: dict[str, Sheet]) -> Iterat
     yield plain("melody runs found in training pieces", copied, sum(map(len, runs)))
     share = copying.shared_runs(held_out, trained) / max(len(held_out), 1)
     yield plain("share of held-out real runs found in training pieces", share, len(held_out))
+
+
+def endurance_figures(result: Scored) -> Iterator[Figure]:
+    """The first minute of a long score beside its last."""
+    whole, cuts = pieces.piece_of(result.score), fit.spaced_cuts(result.cues)
+    yield plain("ten minutes: silent bars", result.soundness.silent_bars, 1)
+    yield plain("ten minutes: ends on the tonic", result.soundness.ends_on_tonic, 1)
+    for name, start in ("first", 0), ("last", whole.seconds - 60):
+        minute, inside = whole.between(start, start + 60), cuts[(cuts >= start) & (cuts < start + 60)]
+        hits = fit.on_played_beats(result.score, inside)
+        yield plain(f"{name} of ten minutes: cuts on a played beat", hits.sum() / max(len(hits), 1), len(hits))
+        yield plain(f"{name} of ten minutes: notes", len(minute.start), 1)
+        for measure, value in zip(_MEASURES, musicality(minute), strict=True):
+            yield plain(f"{name} of ten minutes: {measure}", value, 1)
 
 
 def _apart(items: Sequence[object]) -> list[str]:
