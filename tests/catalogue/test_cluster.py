@@ -29,7 +29,8 @@ def start_cluster(tmp_path):
     def start(*arguments, **settings):
         common = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
         command = [sys.executable, "-m", "dask", *arguments, *common, "--scheduler-file", contact]
-        environment = os.environ | {"CUTSCORE_CACHE": str(workers_cache)} | settings
+        # One thread, as a nanny would set: more would sum in another order.
+        environment = os.environ | {"CUTSCORE_CACHE": str(workers_cache), "OPENBLAS_NUM_THREADS": "1"} | settings
         process = running.enter_context(subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL))
         running.callback(process.kill)
         return process

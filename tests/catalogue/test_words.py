@@ -144,6 +144,7 @@ def test_the_model_is_fetched_only_when_needed_and_being_offline_stops_only_a_ca
 
 def test_a_download_with_the_wrong_hash_is_not_kept(tmp_path, monkeypatch):
     monkeypatch.setenv("CUTSCORE_MODELS", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", lambda address, token: None)
     monkeypatch.setattr(
         "huggingface_hub.hf_hub_download", lambda _, name, local_dir, token: (local_dir / name).write_text("b")
     )

@@ -11,13 +11,16 @@ from PIL import Image
 import cutscore
 from cutscore.jobs.inputs import read_story
 from cutscore.jobs.material import material_of
-from cutscore.jobs.options import EditOptions
+from cutscore.jobs.options import EditOptions, Moment
 from cutscore.jobs.revising import Reviser
 from cutscore.media.discovery import FOOTAGE, find
 from cutscore.progress import quiet
 from cutscore.rendering.checks import check_sources
 from cutscore.studio import project
+from cutscore.studio.cutting import Cutter
+from cutscore.studio.work import Mark, Work
 from support.making import scenery
+from support.plans import plan_of
 
 
 def shared_seconds(first, second):
@@ -199,3 +202,23 @@ def test_an_export_never_replaces_another(studio):
     studio.attempt("export/edl")
     assert sorted(studio.attempt("export/edl")["exported"]) == ["cut-2.edl", "cut.edl"]
     assert studio.get("exports/cut-2.edl").text.startswith("TITLE: cut-2")
+
+
+def test_a_ban_between_two_pins_keeps_them_apart(footage):
+    story, clip = read_story(find([footage], FOOTAGE), quiet), footage / "clip1.mp4"
+    options = EditOptions(include=[Moment(clip, 0, 2), Moment(clip, 2.801, 5)], exclude=[Moment(clip, 2.001, 2.8)])
+    assert [(pin.start, pin.end) for pin in material_of(story, options).pins] == [(0, 2), (2.801, 5)]
+
+
+def test_a_plan_from_elsewhere_keeps_its_shape_length_and_title(tmp_path, footage, songs):
+    plan = cutscore.make(footage, music=songs, length=8, aspect="9:16", title="Hi", output=tmp_path / "plan.json")
+    work = (cutter := Cutter(quiet)).with_plan(Work(), plan)
+    assert all(other.shot.crop for other in cutter.reviser(work, plan).others(1))
+    again = cutter.cut(work.but(bans=(Mark(source=plan.shots[0].source, start=60, end=62),))).plan
+    assert (again.picture, again.duration, again.title) == (plan.picture, 8, plan.title)
+
+
+def test_banned_footage_is_found_under_a_dissolve(footage, song):
+    shots = [(footage / "clip1.mp4", 0, 3), (footage / "clip2.mp4", 0, 2, {"dissolve": 0.5})]
+    marks = [Mark(source=footage / "clip1.mp4", start=start, end=6) for start in (3, 3.5)]
+    assert [mark.shows_in(plan_of(shots, song)) for mark in marks] == [True, False]

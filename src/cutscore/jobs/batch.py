@@ -24,6 +24,7 @@ from cutscore.library.indexing import Tally, analyses_of
 from cutscore.library.pools import Pool, opened_pool
 from cutscore.library.store import opened_store
 from cutscore.media.discovery import FOOTAGE, SONGS, Found, find
+from cutscore.outputs import make_folder
 from cutscore.plan.score import Mood
 from cutscore.progress import Progress, quiet
 from cutscore.rendering.video import Encoding
@@ -91,7 +92,9 @@ def batch(
             if not overwrite and all(file.is_file() for file in destination.files):
                 outcomes.note(row, "kept")
                 continue
-            clips = destination.checked(find(row.paths("footage"), FOOTAGE), songs, overwrite=overwrite)
+            footage = find(row.paths("footage"), FOOTAGE)
+            make_folder(row.paths("output")[0].parent)
+            clips = destination.checked(footage, songs, overwrite=overwrite)
             due.append(_Video(row, order, destination, clips, songs))
     with opened_pool(scheduler) as pool:
         usable = _analysed_ahead(due, pool, progress)

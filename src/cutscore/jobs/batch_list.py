@@ -102,7 +102,7 @@ def _records(source: Path, lines: list[str], start: int, delimiter: str) -> Iter
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for record in reader:
-            if not (record and record[0].startswith("# ")):
+            if not (record and record[0].startswith("# ") and not any(record[1:])):
                 yield start + reader.line_num, [cell.strip() for cell in record]
     except csv.Error as error:
         raise CutscoreError(f"{source}, line {start + reader.line_num}: {error}; check its quotes") from error

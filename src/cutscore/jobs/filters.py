@@ -18,6 +18,7 @@ Range = str | float | tuple[float, float]
 
 NONE_PASSES = "no song passes the filters; widen them, or leave one out"
 
+_STRUCK_LETTERS = str.maketrans("øłđðħ\u0131", "olddhi")  # Unicode does not count their marks as accents.
 _NUMBER = r"(?:\d{1,3}:)?\d{1,6}(?:\.\d{1,6})?"
 _RANGE = re.compile(rf"({_NUMBER})?\s*(?:[-–]|\.\.)\s*({_NUMBER})?|({_NUMBER})")
 _NEAR = 0.05
@@ -93,7 +94,6 @@ def _is_within(value: float | None, limits: tuple[float, float] | None) -> bool:
 
 
 def _plain(text: str | None) -> str:
-    """Without case, accents or spare spaces, so that "bjork" finds Björk."""
+    """Without case, accents, spaces or punctuation, so that "bjork" finds Björk and "hip hop" Hip-Hop."""
     letters = unicodedata.normalize("NFKD", (text or "").casefold())
-    bare = letters if letters.isascii() else "".join(each for each in letters if not unicodedata.combining(each))
-    return " ".join(bare.split())
+    return "".join(filter(str.isalnum, letters.translate(_STRUCK_LETTERS))) or letters.strip()

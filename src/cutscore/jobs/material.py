@@ -40,7 +40,8 @@ def material_of(story: Story, options: EditOptions) -> Material:
     appraisal = appraise(story)
     banned = [_ban(moment, clip) for moment in options.exclude for clip in _clips_named(story, moment, needed=False)]
     pins = _joined(
-        [_pin(story, appraisal, moment, clip) for moment in options.include for clip in _clips_named(story, moment)]
+        [_pin(story, appraisal, moment, clip) for moment in options.include for clip in _clips_named(story, moment)],
+        banned,
     )
     if clash := next((pin for pin in pins if any(map(pin.meets, banned))), None):
         raise CutscoreError(
@@ -134,11 +135,12 @@ def _pin(story: Story, appraisal: Appraisal, moment: Moment, clip: int) -> Span:
     return Span(clip, start, min(max(time + _AFTER_A_MOMENT, start + 1), closes))
 
 
-def _joined(pins: Sequence[Span]) -> list[Span]:
+def _joined(pins: Sequence[Span], banned: Sequence[Span]) -> list[Span]:
     """In order, and as one where two lie too near for a cut between them."""
     joined: list[Span] = []
     for pin in sorted(pins, key=lambda pin: (pin.clip, pin.start)):
-        if joined and joined[-1].clip == pin.clip and pin.start < joined[-1].end + 1:
+        is_near = joined and joined[-1].clip == pin.clip and pin.start < joined[-1].end + 1
+        if is_near and not any(map(Span(pin.clip, joined[-1].start, pin.end).meets, banned)):
             joined[-1] = Span(pin.clip, joined[-1].start, max(pin.end, joined[-1].end))
         else:
             joined.append(pin)

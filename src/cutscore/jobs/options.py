@@ -81,7 +81,8 @@ def read_pace(pace: str | float) -> float:
 def read_aspect(aspect: str | None) -> Fraction | None:
     if aspect is None:
         return None
-    sides = re.fullmatch(r"\s*([1-9]\d{0,4}(?:\.\d{1,4})?)\s*[:x×/]\s*([1-9]\d{0,4})\s*", aspect)
+    # A spreadsheet takes 16:9 for a time, and saves 16:09:00.
+    sides = re.fullmatch(r"\s*0?([1-9]\d{0,4}(?:\.\d{1,4})?)\s*[:x×/]\s*0?([1-9]\d{0,4})(?::00)?\s*", aspect)
     if not sides or not 1 / 4 <= (shape := Fraction(sides[1]) / Fraction(sides[2])) <= 4:
         raise UsageError(f"--aspect must be a shape such as 9:16, 1:1 or 16:9, not {aspect}")
     return shape

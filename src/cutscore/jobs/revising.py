@@ -1,5 +1,6 @@
 """Revising a plan shot by shot, leaving the rest of it and its music as they are."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -28,6 +29,8 @@ class Reviser:
     """A `place` counts shots from 0, and names a cut by the shot that it opens."""
 
     def __init__(self, plan: Plan, material: Material, options: EditOptions) -> None:
+        if any(shot.crop for shot in plan.shots):
+            options = replace(options, aspect=Fraction(plan.picture.width, plan.picture.height))
         self.plan, self._material, self._options = plan, material, options
         self._cuts, self._rate = plan.cut_frames, plan.picture.rate
         clips = {path: clip for clip, path in enumerate(material.story.paths)}

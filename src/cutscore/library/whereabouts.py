@@ -34,6 +34,7 @@ def states_of(entries: Iterable[Entry]) -> dict[Entry, State]:
     witnessed = {(entry.root, entry.volume) for entry, present in is_present.items() if present}
 
     def absent(entry: Entry) -> State:
-        return "deleted" if (entry.root, entry.volume) in witnessed and has_left(entry) else "away"
+        is_witnessed = any((folder, entry.volume) in witnessed for folder in (entry.root, *entry.root.parents))
+        return "deleted" if is_witnessed and has_left(entry) else "away"
 
     return {entry: "present" if present else absent(entry) for entry, present in is_present.items()}

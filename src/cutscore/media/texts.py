@@ -6,7 +6,7 @@ import charset_normalizer
 
 from cutscore.errors import CutscoreError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read_text(path: Path, what: str, most_bytes: int) -> str:
@@ -14,7 +14,7 @@ def read_text(path: Path, what: str, most_bytes: int) -> str:
         if path.stat().st_size > most_bytes:
             limit = f"{most_bytes >> 20} MB" if most_bytes >> 20 else f"{most_bytes >> 10} kB"
             raise CutscoreError(f"{path}: is past the limit of {limit} for a {what}")
-        text = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1).best()
+        text = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=0.5).best()
     except OSError as error:
         raise CutscoreError(f"{path}: cannot be read: {error.strerror}") from error
     if text is None:

@@ -131,7 +131,7 @@ class Pin(Pointed):
 
 
 class Ban(Pointed):
-    """The best unused shot takes its place. If there is none, all is cut again."""
+    """The best unused shot takes its place. If there is none, or its footage shows elsewhere too, all is cut again."""
 
     do: Literal["ban"]
 
@@ -140,7 +140,8 @@ class Ban(Pointed):
         ban = Mark(source=mark.source, start=0, end=float(PHOTO_SECONDS)) if is_photo(mark.source) else mark
         work = work.but(pins=_without(work.pins, mark), bans=(*work.bans, ban))
         others = [other.shot for other in reviser.others(self.place) if not other.is_repeat]
-        return work.but(plan=reviser.with_shots(self.place, others[0])) if others else cutter.cut(work)
+        plan = reviser.with_shots(self.place, others[0]) if others else None
+        return work.but(plan=plan) if plan and not ban.shows_in(plan) else cutter.cut(work)
 
 
 class Forget(Change):

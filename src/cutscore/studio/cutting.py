@@ -1,8 +1,10 @@
 """From the user's choices to a plan, through the same jobs that the commands use."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from cutscore.analysis.story import Story
 from cutscore.errors import CutscoreError
@@ -18,7 +20,7 @@ from cutscore.library.indexing import analyse_all
 from cutscore.media.discovery import FOOTAGE, SONGS, Found, Kind, find, is_own_output
 from cutscore.plan.model import Plan
 from cutscore.progress import Progress, log
-from cutscore.studio.work import Chosen, Offer, Role, Work
+from cutscore.studio.work import MOST_SECONDS, Aspect, Chosen, Offer, Role, Work
 
 KINDS: dict[Role, Kind] = {"footage": FOOTAGE, "music": SONGS}
 
@@ -64,13 +66,19 @@ class Cutter:
         def new(paths: Iterable[Path | None]) -> tuple[Chosen, ...]:
             return tuple(Chosen(source=p, files=1) for p in dict.fromkeys(paths) if p and p.resolve() not in known)
 
+        settings: dict[str, object] = {"compose": song is None and bool(work.music)}
+        if work.plan is None or plan.duration != work.plan.duration:
+            settings["length"] = min(max(round(float(plan.duration), 2), 1), MOST_SECONDS)
+        if any(shot.crop for shot in plan.shots):
+            shape = plan.picture.width / plan.picture.height
+            settings["aspect"] = min(get_args(Aspect), key=lambda name: abs(math.log(shape / (read_aspect(name) or 1))))
         return work.but(
             plan=plan,
             footage=work.footage + new(shot.source for shot in plan.shots),
             music=work.music + new([song]),
             song=song or work.song,
             offers=work.offers if song in (None, work.song) else None,
-            settings=work.settings.model_copy(update={"compose": song is None and bool(work.music)}),
+            settings=work.settings.model_copy(update=settings),
         )
 
     def reviser(self, work: Work, plan: Plan) -> Reviser:
@@ -110,24 +118,34 @@ class Cutter:
         return work.but(offers=offers, song=work.song if is_on_offer else offers[0].source)
 
 
+def _is_export(path: Path) -> bool:
+    """A project can lie inside a folder of footage or music."""
+    return path.parent.name == "exports" and (path.parent.parent / "steps").is_dir()
+
+
 def _found(sources: Sequence[Chosen], kind: Kind) -> list[Found]:
     """A drive that is unplugged costs only its own files."""
     files: dict[Path, Found] = {}
     for each in sources:
         try:
-            files |= {file.path.resolve(): file for file in find([each.source], kind)}
+            found = (file for file in find([each.source], kind) if file.named or not _is_export(file.path))
+            files |= {file.path.resolve(): file for file in found}
         except CutscoreError as error:
             log.warning("Skipped %s", error)
     return list(files.values())
 
 
 def _options(work: Work, story: Story) -> EditOptions:
-    settings, paths = work.settings, set(story.paths)
+    """A pin or ban lapses while its footage is away, or too short for it."""
+    settings, title = work.settings, work.plan and work.plan.title
+    ends = {path: clip.facts.duration for path, clip in zip(story.paths, story.clips, strict=True)}
     return EditOptions(
         length=settings.length,
         seed=work.seed,
         pace=read_pace(settings.pace),
         aspect=read_aspect(settings.aspect),
-        include=[mark.moment(work.bans) for mark in work.pins if mark.source in paths],
-        exclude=[mark.moment() for mark in work.bans if mark.source in paths],
+        include=[mark.moment(work.bans) for mark in work.pins if mark.start + 0.01 < ends.get(mark.source, 0)],
+        exclude=[mark.moment() for mark in work.bans if mark.start < ends.get(mark.source, 0)],
+        title=title.text if title else None,
+        font=title.font if title else None,
     )

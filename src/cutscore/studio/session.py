@@ -47,7 +47,7 @@ class Session:
             work = self.shown.work
             if not _paths(footage) <= _paths(work.footage):
                 work = Work(footage=footage, music=music)
-            elif added := tuple(each for each in music if each.source not in _paths(work.music)):
+            elif added := tuple(each for each in music if each.source.resolve() not in _paths(work.music)):
                 work = self._cutter.brought_up_to_date(work.but(music=work.music + added))
             self._commit(work)
             if footage and work.plan is None:
@@ -142,4 +142,4 @@ class Session:
 
 
 def _paths(sources: tuple[Chosen, ...]) -> set[Path]:
-    return {each.source for each in sources}
+    return {each.source.resolve() for each in sources}

@@ -1,6 +1,7 @@
 """All that the user has chosen, and the plan that came of it, as one value."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -14,6 +15,7 @@ from cutscore.plan.values import Source, Value
 
 MOST_SECONDS = 3600
 
+Aspect = Literal["16:9", "1:1", "4:5", "9:16"]
 Role = Literal["footage", "music"]
 
 
@@ -55,6 +57,15 @@ class Mark(Value):
                 end = min(end, other.start)
         return Moment(self.source, start, end)
 
+    def shows_in(self, plan: Plan) -> bool:
+        """In a shot, or where one runs on under a dissolve."""
+        run_ons = [*(shot.dissolve for shot in plan.shots[1:]), Fraction(0)]
+        shown = (
+            shot.model_copy(update={"duration": shot.duration + more})
+            for shot, more in zip(plan.shots, run_ons, strict=True)
+        )
+        return any(self.overlaps(Mark.of(shot)) for shot in shown)
+
     def overlaps(self, other: "Mark") -> bool:
         return self.source == other.source and min(self.end, other.end) - max(self.start, other.start) > 0.05
 
@@ -62,7 +73,7 @@ class Mark(Value):
 class Settings(Value):
     length: Annotated[float, Field(ge=1, le=MOST_SECONDS)] | None = None
     pace: Literal["slow", "normal", "fast"] = "normal"
-    aspect: Literal["16:9", "1:1", "4:5", "9:16"] | None = None
+    aspect: Aspect | None = None
     compose: bool = False
     """Even though there are songs."""
     mood: Mood | None = None

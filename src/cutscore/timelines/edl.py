@@ -15,7 +15,6 @@ MOST_RATE = 60
 _REEL_CHARACTERS = 8
 _TITLE_CHARACTERS = 70
 _RESERVED_REELS = ("", "AX", "BL", "BLK", "BLACK", "BARS")
-_COLOURS = {"beat": "BLUE", "bar": "GREEN", "section": "RED"}
 
 
 def write(timeline: Timeline) -> str:
@@ -52,7 +51,7 @@ def write(timeline: Timeline) -> str:
             lines.append(f"* SOURCE STARTS AT {clip.timecode} AT {float(clip.reel.rate):.5g} FPS")
         if channel == "V":
             marked = (marker for marker in timeline.markers if clip.start <= marker.frame < clip.end)
-            lines += [f"* LOC: {zero + each.frame} {_COLOURS[each.kind]:7} {each.name}" for each in marked]
+            lines += [f"* LOC: {zero + each.frame} {each.colour:7} {each.name}" for each in marked]
     return "\r\n".join(lines) + "\r\n"
 
 

@@ -26,6 +26,10 @@ class Marker:
     kind: Literal["beat", "bar", "section"]
     name: str
 
+    @property
+    def colour(self) -> str:
+        return {"beat": "BLUE", "bar": "GREEN", "section": "RED"}[self.kind]
+
 
 @dataclass(frozen=True)
 class Clip:

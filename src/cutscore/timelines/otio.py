@@ -7,8 +7,6 @@ from opentimelineio import opentime, schema
 
 from cutscore.timelines.layout import Clip, Timeline
 
-_COLOURS = {"beat": "BLUE", "bar": "GREEN", "section": "RED"}
-
 
 def write(timeline: Timeline) -> str:
     rate = timeline.rate
@@ -17,7 +15,7 @@ def write(timeline: Timeline) -> str:
     document.tracks.append(_track("Picture", schema.TrackKind.Video, timeline.pictures, rate))
     document.tracks.extend(_track(name, schema.TrackKind.Audio, clips, rate) for name, clips in timeline.sound_tracks)
     document.tracks.markers.extend(
-        schema.Marker(marker.name, opentime.TimeRange(_time(marker.frame, rate), _time(0, rate)), _COLOURS[marker.kind])
+        schema.Marker(marker.name, opentime.TimeRange(_time(marker.frame, rate), _time(0, rate)), marker.colour)
         for marker in timeline.markers
     )
     return document.to_json_string() + "\n"

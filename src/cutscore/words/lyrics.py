@@ -15,8 +15,11 @@ from cutscore.progress import log
 
 _SUFFIXES = (".lrc", ".txt")
 # Times and headers of LRC, headings such as [Chorus], and the times of single words in enhanced LRC.
-_MARKS = re.compile(r"\[[^\[\]]*\]|<\d+:\d+(?:[.:,]\d+)?>")
-_NOT_SUNG = re.compile(r"(?i)\W*(instrumental|(pre-?)?chorus|verse|bridge|intro|outro)\W*\d*\W*")
+_MARKS = re.compile(r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]|<\d+:\d+(?:[.:,]\d+)?>")
+_NOT_SUNG = re.compile(
+    r"(?i)\W*((this song is (an )?)?instrumental|(pre-?)?chorus|verse|bridge|intro|outro|hook|refrain)"
+    r"\W*(x?\d+x?|one|two|three|four)?\W*"
+)
 _MOST_TITLE_CHARACTERS = 200
 
 
