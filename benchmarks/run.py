@@ -105,7 +105,7 @@ class Bench:
             report(f"`suggest`, {name}", ours, DECODING, self._decoding(sorted(folder.glob("*.m*"))))
 
     def scale(self) -> None:
-        folders = (copies(self._clips[::2], count, self._work / f"times {count}") for count in (1, 10))
+        folders = (copies(self._clips, count, self._work / f"times {count}") for count in (1, 10))
         small, large = (self._make(folder, self._empty_cache()) for folder in folders)
         report("`make`, ten times the footage", large, "ten times the time for one", 10 * small.seconds)
 
@@ -191,7 +191,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the data folder, with footage/ and songs/")
     parser.add_argument("phone", type=Path, help="a folder of 1080p30 H.264 clips, as a phone writes them")
-    parser.add_argument("work", type=Path, help="a folder to keep about 9 GB of derived footage in")
+    parser.add_argument("work", type=Path, help="a folder to keep about 12 GB of derived footage in")
     parser.add_argument("--only", nargs="+", choices=groups, default=groups)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -19,6 +19,7 @@ settings.load_profile("seeded")
 
 
 def pytest_sessionstart(session):
+    os.environ["OMP_NUM_THREADS"] = "1"  # Each core has a test of its own, and torch's idle threads would spin.
     if not hasattr(session.config, "workerinput"):  # Once, before the workers could race for it.
         fetch_backbone()
 

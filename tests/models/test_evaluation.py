@@ -48,4 +48,6 @@ def test_a_montages_cuts_are_where_it_says_and_do_not_count_as_motion(footage):
     pieces = random_pieces([Reel(path, 6) for path in sorted(footage.iterdir())], 20, np.random.default_rng(0))
     dynamics = analyse_dynamics(montage(pieces))
     assert dynamics.cuts == pytest.approx(cuts_of(pieces))
+    assert len(dynamics.speed) == 200
+    assert dynamics.speed.min() > np.median(dynamics.speed) / 2
     assert dynamics.speed.max() < 2 * np.median(dynamics.speed)

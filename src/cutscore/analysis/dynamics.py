@@ -1,9 +1,13 @@
 """How a video changes from moment to moment: its cuts, its speed and its accents. This decodes every frame."""
 
 import math
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +22,7 @@ DYNAMICS_RATE = 10
 """Values a second, whatever the video's frame rate."""
 
 _DIRECTIONS = 8
+_MOST_PARTS, _SHORTEST_PART_SECONDS = 4, 15
 _SAMPLED_SIZE = (96, 56)
 
 
@@ -51,31 +56,49 @@ class Dynamics:
 
 
 def analyse_dynamics(path: Path, *, with_flow: bool = True) -> Dynamics:
-    """Without flow, which takes most of the time, only the cuts mean anything."""
-    times: list[float] = []
-    sketches, directions = [], list[Floats]()
+    """Without flow, only the cuts mean anything."""
     with opened_video(path) as video:
-        duration, shape = video.duration(), (round(video.decoder.width * video.pixel_shape), video.decoder.height)
-        origin = float(video.origin)
-        sampled = shrinker(_SAMPLED_SIZE, "rgb24", smooth=False)
-        grey = shrinker(flow_size(shape), "gray", smooth=True)
-        marked: tuple[float, Pixels] | None = None
-        video.decode_roughly()
-        for frame in video.frames_from(Fraction(0)):
-            times.append(time := (frame.time or 0) - origin)
-            sketches.append(sketch(sampled(frame)))
-            if not with_flow:
-                continue
-            if marked is None:
-                marked = time, grey(frame)
-            elif (steps := int(time * DYNAMICS_RATE + 0.01) - len(directions)) > 0 and time > marked[0]:
-                directions += [_by_direction(marked[1], picture := grey(frame)) / (time - marked[0])] * steps
-                marked = time, picture
+        duration = video.duration()
+    # Decoders side by side keep the cores far busier than one decoder's own threads do.
+    count = min(os.cpu_count() or 1, _MOST_PARTS, math.ceil(duration / _SHORTEST_PART_SECONDS))
+    edges = [
+        *(int(duration * part / count) * DYNAMICS_RATE for part in range(count)),
+        math.ceil(duration * DYNAMICS_RATE),
+    ]
+    with ThreadPoolExecutor(count) as followers:
+        parts = list(followers.map(partial(_follow, path, with_flow, count == 1), edges, edges[1:]))
+    times, sketches, directions = ([item for part in column for item in part] for column in zip(*parts, strict=True))
     if not times:
         raise MediaError(f"{path}: has no picture that can be decoded")
-    steps = max(math.ceil(duration * DYNAMICS_RATE), 1)
-    held = np.array(directions or [np.zeros(_DIRECTIONS)], np.float32).take(np.arange(steps), axis=0, mode="clip")
-    return Dynamics(DynamicsFacts(duration), find_cuts(np.array(sketches), np.array(times)), held)
+    cuts = find_cuts(np.array(sketches), np.array(times))
+    return Dynamics(DynamicsFacts(duration), cuts, np.array(directions, np.float32))
+
+
+def _follow(path: Path, with_flow: bool, is_alone: bool, first: int, stop: int) -> tuple[list[Any], ...]:
+    """The time and sketch of each frame from step `first` to step `stop`, and the flow in each of those steps."""
+    times, sketches, directions = [], [], list[Floats]()
+    with opened_video(path) as video:
+        shape, origin = (round(video.decoder.width * video.pixel_shape), video.decoder.height), float(video.origin)
+        sampled, grey = shrinker(_SAMPLED_SIZE, "rgb24", smooth=False), shrinker(flow_size(shape), "gray", smooth=True)
+        marked: tuple[float, Pixels] | None = None
+        video.decoder.thread_count = 0 if is_alone else 1
+        video.decode_roughly()
+        for frame in video.frames_from(Fraction(first, DYNAMICS_RATE)):
+            time = (frame.time or 0) - origin
+            step = min(math.floor(time * DYNAMICS_RATE + 0.01), stop)
+            if first <= step < stop:
+                times.append(time)
+                sketches.append(sketch(sampled(frame)))
+            is_leading_in = marked is None or (step <= first and marked[0] < first / DYNAMICS_RATE - 1e-3)
+            if with_flow and is_leading_in:
+                marked = time, grey(frame)
+            elif marked and (steps := step - first - len(directions)) > 0 and time > marked[0]:
+                directions += [_by_direction(marked[1], picture := grey(frame)) / (time - marked[0])] * steps
+                marked = time, picture
+            if step == stop:
+                break
+    held = directions[-1:] or [np.zeros(_DIRECTIONS)]
+    return times, sketches, directions + held * (stop - first - len(directions))
 
 
 def _by_direction(before: Pixels, after: Pixels) -> Floats:

@@ -17,6 +17,8 @@ from cutscore.plan.score import Mood
 from cutscore.progress import Progress, quiet
 from cutscore.rendering.video import Encoding
 
+_LARGE_AREA = 1280 * 720  # From here on the encoder needs as much memory as the workers hold.
+
 
 def make(
     footage: Paths,
@@ -95,6 +97,8 @@ def make(
     clips = destination.checked(clips, songs, overwrite=overwrite)
 
     plans = draft_plans(clips, songs, options, scoring, order.matcher, progress, request)
+    if plans[0].picture.width * plans[0].picture.height >= _LARGE_AREA:
+        LOCAL.release()
     destination.write(plans, progress)
     return plans[0]
 

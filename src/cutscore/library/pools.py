@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from cutscore.analysis.watching import Mapper
-from cutscore.library.workers import WORKERS, on_workers, stop_workers
+from cutscore.library.workers import WORKERS, on_workers, release_workers, stop_workers
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -88,6 +88,10 @@ class _LocalPool(Pool):
 
     def stop(self) -> None:
         self._keeper.submit(stop_workers).result()
+
+    def release(self) -> None:
+        """Give back the workers' memory. The next task starts them again."""
+        self._keeper.submit(release_workers).result()
 
 
 LOCAL = _LocalPool()

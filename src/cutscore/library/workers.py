@@ -32,6 +32,11 @@ def on_workers(task: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any
     return local_workers().map(task, items)
 
 
+def release_workers() -> None:
+    """Let the workers go once they have finished what they were given."""
+    local_workers().shutdown(wait=False)
+
+
 def stop_workers() -> None:
     """End whatever the workers are doing, now."""
     local_workers().shutdown(kill_workers=True)  # type: ignore[call-arg]
