@@ -10,6 +10,7 @@ from cutscore.jobs.options import EditOptions, Editor, Moment, read_aspect, read
 from cutscore.jobs.orders import Destination, Order, choose, plans_for
 from cutscore.jobs.orders import variant_name as variant_name
 from cutscore.jobs.scoring import Scoring
+from cutscore.library.pools import LOCAL
 from cutscore.media.discovery import FOOTAGE, SONGS, Found, find
 from cutscore.media.encoders import hardware_encoder
 from cutscore.plan.model import Plan
