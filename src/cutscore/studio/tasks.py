@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from cutscore.errors import CutscoreError
 from cutscore.library.analysers import CLIP_ANALYSER, SONG_ANALYSER
-from cutscore.library.workers import stop_workers
+from cutscore.library.pools import LOCAL
 from cutscore.progress import log
 
 _MOST_NOTES = 20
@@ -57,7 +57,7 @@ class Tasks(logging.Handler):
         """The task under way stops at its next report of progress, and those behind it never start."""
         self._cancelled_up_to = self._started
         if self.status.stage in _ON_WORKERS and self.waiting:  # One long clip reports nothing until it is done.
-            stop_workers()
+            LOCAL.stop()
 
     def progress(self, stage: str, done: float, total: float) -> None:
         if self.is_stopping:
