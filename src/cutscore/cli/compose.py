@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 import cutscore
-from cutscore.cli.options import Json, Mood, Overwrite, Seed, SoundFont, Style
+from cutscore.cli.options import Json, Mood, Overwrite, Seed, SoundFont, Style, given
 from cutscore.cli.summary import show_plan
 from cutscore.cli.terminal import progress_bars
 
@@ -28,9 +28,9 @@ def compose(
     json: Json = False,
 ) -> None:
     """Compose a score that follows a video, and leave its picture untouched."""
-    given = {name: value for name, value in locals().items() if value is not None and name != "json"}
+    options = given(locals())
     with progress_bars() as progress:
-        plan = cutscore.compose(**given, progress=progress)
+        plan = cutscore.compose(**options, progress=progress)
     from cutscore.jobs.compose import scored_name
 
     show_plan(plan, output or scored_name(plan.shots[0].source), json=json)

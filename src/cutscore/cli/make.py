@@ -58,6 +58,6 @@ def make(
         plan = cutscore.make(**given, progress=progress)
     show_plan(plan, output, json=json)
     if variants > 1 and not json:
-        from cutscore.jobs.make import variant_name
+        from cutscore.jobs.orders import variant_name
 
         say(*(f"Wrote {variant_name(Path(output), variant)}" for variant in range(2, variants + 1)))

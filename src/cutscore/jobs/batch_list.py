@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -50,7 +51,7 @@ class Row:
         for text in self.cells.get(column, []):
             spellings = text, *(unicodedata.normalize(form, text.replace("\\", "/")) for form in ("NFC", "NFD"))
             places = [self.source.parent / as_path(spelling) for spelling in spellings]
-            paths.append(next((place for place in places if _exists(place)), places[1]))
+            paths.append(next(filter(os.path.exists, places), places[1]))
         return paths
 
 
@@ -110,10 +111,3 @@ def _records(source: Path, lines: list[str], start: int, delimiter: str) -> Iter
 
 def _names(cells: list[str]) -> list[str]:
     return ["_".join(re.findall(r"[^\W_]+", cell.casefold())) for cell in cells]
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:
-        return False

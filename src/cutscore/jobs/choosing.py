@@ -55,9 +55,6 @@ class SongRequest:
             raise UsageError("--about, --words and the filters choose among songs; add --music or --library")
 
 
-ANY_SONG = SongRequest()
-
-
 def ranked_songs(
     ranker: Ranker,
     files: Sequence[Found],

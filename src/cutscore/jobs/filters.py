@@ -8,6 +8,7 @@ from typing import get_args
 
 from cutscore.analysis.song import SongAnalysis
 from cutscore.errors import UsageError
+from cutscore.jobs.options import read_clock
 from cutscore.library.catalogue import Card
 from cutscore.match.matcher import load_matcher
 from cutscore.match.mood import song_feeling
@@ -76,17 +77,12 @@ def _read_range(given: Range | None, flag: str, example: str) -> tuple[float, fl
         low, high = given
     elif (parts := _RANGE.fullmatch(str(given).strip())) and any(parts.groups()):
         first, last, only = parts.groups()
-        low, high = _amount(first or "0"), _amount(last) if last else math.inf
+        low, high = read_clock(first or "0"), read_clock(last) if last else math.inf
         if only:
-            low, high = _amount(only) * (1 - _NEAR), _amount(only) * (1 + _NEAR)
+            low, high = read_clock(only) * (1 - _NEAR), read_clock(only) * (1 + _NEAR)
     if not 0 <= low <= high:
         raise UsageError(f"{flag} must be a range such as {example}, not {given}")
     return low, high
-
-
-def _amount(text: str) -> float:
-    minutes, _, rest = text.rpartition(":")
-    return 60 * float(minutes or 0) + float(rest)
 
 
 def _is_within(value: float | None, limits: tuple[float, float] | None) -> bool:

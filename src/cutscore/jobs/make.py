@@ -1,17 +1,15 @@
 """The main job: footage in, a music video out."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
-from cutscore.jobs.choosing import ANY_SONG, SongRequest
+from cutscore.jobs.choosing import SongRequest
 from cutscore.jobs.filters import Range, read_filter
 from cutscore.jobs.inputs import PathLike, Paths, as_optional_path, as_path, as_paths
 from cutscore.jobs.options import EditOptions, Editor, Moment, read_aspect, read_moments, read_pace
 from cutscore.jobs.orders import Destination, Order, choose, plans_for
-from cutscore.jobs.orders import variant_name as variant_name
 from cutscore.jobs.scoring import Scoring
 from cutscore.library.pools import LOCAL
-from cutscore.media.discovery import FOOTAGE, SONGS, Found, find
+from cutscore.media.discovery import FOOTAGE, SONGS, find
 from cutscore.media.encoders import hardware_encoder
 from cutscore.plan.model import Plan
 from cutscore.plan.score import Mood
@@ -97,22 +95,8 @@ def make(
     songs = [] if music is None else find(as_paths(music, "music"), SONGS)
     clips = destination.checked(clips, songs, overwrite=overwrite)
 
-    plans = draft_plans(clips, songs, options, scoring, order.matcher, progress, request)
+    plans = plans_for(order, choose(order, clips, songs, progress), progress)
     if plans[0].picture.width * plans[0].picture.height >= _LARGE_AREA:
         LOCAL.release()
     destination.write(plans, progress)
     return plans[0]
-
-
-def draft_plans(
-    clips: Sequence[Found],
-    songs: Sequence[Found],
-    options: EditOptions,
-    scoring: Scoring,
-    matcher: Path | None,
-    progress: Progress,
-    request: SongRequest = ANY_SONG,
-) -> list[Plan]:
-    """All of `make` but the writing."""
-    order = Order(options, scoring, request, matcher)
-    return plans_for(order, choose(order, clips, songs, progress), progress)

@@ -38,7 +38,8 @@ class Material:
 def material_of(story: Story, options: EditOptions) -> Material:
     story = _without_excluded_clips(story, options)
     appraisal = appraise(story)
-    banned = [_ban(moment, clip) for moment in options.exclude for clip in _clips_named(story, moment, needed=False)]
+    timed = [moment for moment in options.exclude if moment.start is not None]
+    banned = [_ban(moment, clip) for moment in timed for clip in _clips_named(story, moment, needed=False)]
     pins = _joined(
         [_pin(story, appraisal, moment, clip) for moment in options.include for clip in _clips_named(story, moment)],
         banned,
@@ -116,8 +117,7 @@ def _clips_named(story: Story, moment: Moment, *, needed: bool = True) -> list[i
 
 
 def _ban(moment: Moment, clip: int) -> Span:
-    if moment.start is None:
-        return Span(clip, 0, np.inf)
+    assert moment.start is not None
     if moment.end is None:
         return Span(clip, moment.start - _AROUND_A_BAN, moment.start + _AROUND_A_BAN)
     return Span(clip, moment.start, moment.end)

@@ -97,11 +97,11 @@ def read_moments(moments: PathLike | Sequence[PathLike | Moment]) -> list[Moment
 def _read_moment(text: str) -> Moment:
     if os.path.exists(as_path(text)) or not (parts := _TIMES.fullmatch(text)):  # noqa: PTH110 - it never raises.
         return Moment(as_path(text))
-    start, end = _seconds(parts[2]), _seconds(parts[3]) if parts[3] else None
+    start, end = read_clock(parts[2]), read_clock(parts[3]) if parts[3] else None
     if end is not None and end <= start:
         raise UsageError(f"{text}: the stretch must end after it starts")
     return Moment(as_path(parts[1]), start, end)
 
 
-def _seconds(clock: str) -> float:
+def read_clock(clock: str) -> float:
     return sum(float(part) * 60**place for place, part in enumerate(reversed(clock.split(":"))))

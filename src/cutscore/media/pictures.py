@@ -81,6 +81,12 @@ def has_shape_of(size: Size, other: Size) -> bool:
     return abs(math.log(size[0] * other[1] / (size[1] * other[0]))) < _NEARLY_SAME_SHAPE
 
 
+def size_within(size: Size, side: int) -> Size:
+    """Made smaller, if need be, until neither side is longer than `side`."""
+    zoom = min(side / max(size), 1)
+    return even(size[0] * zoom), even(size[1] * zoom)
+
+
 def size_with_area(size: Size, area: int) -> Size:
     zoom = math.sqrt(area / (size[0] * size[1]))
     return even(size[0] * zoom), even(size[1] * zoom)

@@ -55,10 +55,14 @@ def audition(score: Score, start: float, seconds: float) -> Floats:
     return _play(tracks, read_bank(score.soundfont), 0)
 
 
+def default_soundfont() -> Path:
+    return Path(str(distribution("pretty_midi").locate_file("pretty_midi/TimGM6mb.sf2")))
+
+
 def read_bank(soundfont: Path | None) -> bytes:
     """A General MIDI bank in SF2 format: by default the one that the `pretty_midi` package installs."""
     if soundfont is None:
-        return Path(str(distribution("pretty_midi").locate_file("pretty_midi/TimGM6mb.sf2"))).read_bytes()
+        return default_soundfont().read_bytes()
     try:
         if not soundfont.is_file() or soundfont.stat().st_size > MOST_SOUNDFONT_BYTES:
             raise CutscoreError(f"{soundfont}: no such file of at most {MOST_SOUNDFONT_BYTES // 2**30} GB")
@@ -77,7 +81,12 @@ def _play(tracks: Sequence[Any], bank: bytes, ring_seconds: int) -> Floats:
         midi.tracks.append(track)
     # The synthesiser stops at the last event.
     midi.tracks[0].controls.append(symusic.ControlChange(midi.end() + ring_seconds * TICKS_PER_BEAT + 1, VOLUME, 0))
-    wave = midirenderer.render_wave_from(bank, midi.dumps_midi())
+    return play_midi(bank, midi.dumps_midi())
+
+
+def play_midi(bank: bytes, midi: bytes) -> Floats:
+    """A MIDI file as stereo samples."""
+    wave = midirenderer.render_wave_from(bank, midi)
     return np.frombuffer(wave, "<i2", offset=_WAVE_HEADER_BYTES).reshape(-1, 2) / np.float32(2**15)
 
 

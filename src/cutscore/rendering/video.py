@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cutscore.media.encoders import X264, X264_DRAFT, hardware_encoder
 from cutscore.media.photos import is_photo
-from cutscore.media.pictures import Frame, Size, even
+from cutscore.media.pictures import Frame, Size, size_within
 from cutscore.media.planes import frame_of, planes_of
 from cutscore.media.splicing import Run, runs_for, spliced_picture
 from cutscore.media.untouched import untouched_picture
@@ -62,8 +62,8 @@ def _picture(container: Output, plan: Plan, encoding: Encoding) -> Iterator[Pack
     elif not encoding.encode and (runs := copyable_runs(plan)):
         yield spliced_picture(container, runs, picture.rate)
     else:
-        zoom = min(_DRAFT_SIDE / max(picture.width, picture.height), 1) if encoding.draft else 1
-        canvas = even(picture.width * zoom), even(picture.height * zoom)
+        full = picture.width, picture.height
+        canvas = size_within(full, _DRAFT_SIDE) if encoding.draft else full
         encoder = hardware_encoder() if encoding.hardware else X264_DRAFT if encoding.draft else X264
         frames = _frames(plan, canvas)
         with ahead(titled(frames, plan.title, canvas, picture.rate) if plan.title else frames, _FRAMES_AHEAD) as ready:

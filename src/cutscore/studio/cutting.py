@@ -8,10 +8,11 @@ from typing import get_args
 
 from cutscore.analysis.story import Story
 from cutscore.errors import CutscoreError
+from cutscore.jobs.choosing import SongRequest
 from cutscore.jobs.inputs import read_story
-from cutscore.jobs.make import draft_plans
 from cutscore.jobs.material import material_of
 from cutscore.jobs.options import EditOptions, read_aspect, read_pace
+from cutscore.jobs.orders import Order, choose, plans_for
 from cutscore.jobs.revising import Reviser
 from cutscore.jobs.scoring import Scoring
 from cutscore.jobs.suggest import suggest
@@ -45,7 +46,8 @@ class Cutter:
         scoring = Scoring(settings.mood, settings.style)
         self.progress("Choosing shots", 0, 0)
         clips = [Found(path, named=True) for path in story.paths]
-        return work.but(plan=draft_plans(clips, songs, _options(work, story), scoring, None, self.progress)[0])
+        order = Order(_options(work, story), scoring, SongRequest(), None)
+        return work.but(plan=plans_for(order, choose(order, clips, songs, self.progress), self.progress)[0])
 
     def brought_up_to_date(self, work: Work) -> Work:
         """After files are added or removed: the same plan if it can stand, and otherwise a new one."""

@@ -19,7 +19,7 @@ from PIL import Image
 from cutscore.jobs.delivery import Writer, deliver
 from cutscore.media.audio import song_samples, window
 from cutscore.media.fragments import write_fragment
-from cutscore.media.pictures import Size, even, pixels_from
+from cutscore.media.pictures import Size, pixels_from, size_within
 from cutscore.media.writer import SAMPLE_RATE, write_sound
 from cutscore.plan.model import Picture, Plan
 from cutscore.plan.shot import Shot
@@ -126,8 +126,7 @@ class Previews:
 
 
 def _within(picture: Picture, side: int) -> Size:
-    zoom = min(side / max(picture.width, picture.height), 1)
-    return even(picture.width * zoom), even(picture.height * zoom)
+    return size_within((picture.width, picture.height), side)
 
 
 def _look(shot: Shot, skipped: Fraction) -> Shot:

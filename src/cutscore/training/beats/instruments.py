@@ -2,10 +2,8 @@
 
 import struct
 from dataclasses import dataclass, field
-from importlib.metadata import distribution
 from pathlib import Path
 
-import midirenderer
 import numpy as np
 
 from cutscore.analysis.spectrum import SAMPLE_RATE
@@ -13,6 +11,7 @@ from cutscore.arrays import Floats
 from cutscore.errors import CutscoreError
 from cutscore.media import writer
 from cutscore.media.audio import frames_of, resampled
+from cutscore.rendering import synthesis
 from cutscore.rendering.midi import REVERB, TICKS_PER_BEAT
 from cutscore.training.beats.pieces import DRUMS
 
@@ -24,12 +23,11 @@ _DRUM_PITCHES = range(35, 83)
 _NOTE_SECONDS, _DRUM_SECONDS, _GAP_SECONDS = 1.5, 0.75, 0.125
 _LONGEST_NOTE = 4 * SAMPLE_RATE
 _ALL_SOUND_OFF = 120
-_WAVE_HEADER_BYTES = 44
 
 
 def installed_soundfonts() -> list[Path]:
     """The bank that pretty_midi brings, and those of Debian's that are installed."""
-    own = Path(str(distribution("pretty_midi").locate_file("pretty_midi/TimGM6mb.sf2")))
+    own = synthesis.default_soundfont()
     return [own, *(path for name in _DEBIAN_BANKS if (path := Path("/usr/share/sounds/sf2", name)).exists())]
 
 
@@ -95,9 +93,9 @@ def _one_note_at_a_time(programs: list[int], pitches: range, seconds: float, is_
 
 
 def _play(bank: bytes, midi: bytes) -> Floats:
-    stereo = np.frombuffer(midirenderer.render_wave_from(bank, midi), "<i2", offset=_WAVE_HEADER_BYTES).reshape(-1, 2)
+    stereo = synthesis.play_midi(bank, midi)
     rate = writer.SAMPLE_RATE
-    blocks = (stereo[start : start + rate] / np.float32(2**15) for start in range(0, len(stereo), rate))
+    blocks = (stereo[start : start + rate] for start in range(0, len(stereo), rate))
     return np.concatenate(list(resampled(frames_of(blocks, rate), rate=SAMPLE_RATE, channels=1))).ravel()
 
 
