@@ -26,10 +26,9 @@ import numpy as np
 import cutscore
 from cutscore.analysis.song import SongAnalysis, analyse_song
 from cutscore.analysis.story import Story, story_of
-from cutscore.jobs.choosing import SongRequest, ranked_songs
+from cutscore.choosing.searching import recipe
+from cutscore.choosing.songs import SongRequest, long_enough, ranked_songs
 from cutscore.jobs.index import contents_of
-from cutscore.jobs.inputs import long_enough
-from cutscore.jobs.searching import recipe
 from cutscore.library.analysers import CLIP_ANALYSER, SONG_ANALYSER
 from cutscore.library.catalogue import Entry, recording
 from cutscore.library.indexing import analyse_all

@@ -83,10 +83,10 @@ def ten_hours(footage: str, song: str) -> None:
     import numpy as np
 
     from cutscore.analysis.story import Story
-    from cutscore.jobs.drafting import plans_to_song
-    from cutscore.jobs.inputs import read_story
-    from cutscore.jobs.material import material_of
-    from cutscore.jobs.options import EditOptions
+    from cutscore.drafting.footage import read_story
+    from cutscore.drafting.material import material_of
+    from cutscore.drafting.options import EditOptions
+    from cutscore.drafting.plans import plans_to_song
     from cutscore.library.analysers import SONG_ANALYSER
     from cutscore.library.indexing import analyse_one
     from cutscore.match.matcher import load_matcher

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cutscore.drafting.options import Moment as Moment
     from cutscore.errors import CutscoreError as CutscoreError
     from cutscore.errors import MediaError as MediaError
     from cutscore.errors import PlanError as PlanError
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from cutscore.jobs.index import IndexReport as IndexReport
     from cutscore.jobs.index import index as index
     from cutscore.jobs.make import make as make
-    from cutscore.jobs.options import Moment as Moment
     from cutscore.jobs.render import render as render
     from cutscore.jobs.suggest import Suggestion as Suggestion
     from cutscore.jobs.suggest import suggest as suggest
@@ -43,7 +43,7 @@ _NAMES_BY_MODULE = {
     "jobs.demo": ["demo"],
     "jobs.index": ["IndexReport", "index"],
     "jobs.make": ["make"],
-    "jobs.options": ["Moment"],
+    "drafting.options": ["Moment"],
     "jobs.render": ["render"],
     "jobs.suggest": ["Suggestion", "suggest"],
     "jobs.upkeep": ["LibrarySong", "PruneReport", "list_library", "prune_library"],

@@ -3,11 +3,14 @@
 import os
 import secrets
 import time
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from cutscore.errors import CutscoreError, UsageError
+
+Writer = Callable[[Path], object]
+"""Writes one file's content to the draft that it is given."""
 
 _ABANDONED_SECONDS = 24 * 3600
 _LONGEST_NAME_BYTES = 255
@@ -36,6 +39,12 @@ def check_writable(output: Path, *, inputs: Iterable[Path], overwrite: bool) -> 
         raise CutscoreError(f"{output}: already exists; choose another name or pass --overwrite")
 
 
+def check_targets(targets: Iterable[Path], *, inputs: Iterable[Path], overwrite: bool) -> None:
+    inputs = list(inputs)
+    for target in targets:
+        check_writable(target, inputs=inputs, overwrite=overwrite)
+
+
 def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -57,6 +66,13 @@ def written_whole(output: Path) -> Iterator[Path]:
         raise CutscoreError(f"{output}: cannot be written: {error.strerror or error}") from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def deliver(writers: Mapping[Path, Writer]) -> None:
+    """Write all the files first, and only then put them in place."""
+    with ExitStack() as drafts:
+        for target, write in writers.items():
+            write(drafts.enter_context(written_whole(target)))
 
 
 def _sweep(folder: Path) -> None:

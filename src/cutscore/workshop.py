@@ -4,9 +4,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, get_args
 
+from cutscore.arguments import PathLike, as_optional_path, as_path, check_seed
 from cutscore.errors import CutscoreError, UsageError
 from cutscore.evaluation.figures import Figure
-from cutscore.jobs.inputs import PathLike, as_optional_path, as_path, check_seed
 from cutscore.progress import Progress, quiet
 
 Model = Literal["matcher", "beats", "composer", "landmarks"]

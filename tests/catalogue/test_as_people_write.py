@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import cutscore
-from cutscore.jobs.options import read_aspect
+from cutscore.drafting.options import read_aspect
 from cutscore.media.texts import read_text
 from cutscore.words.lyrics import sung_lines
 from support.making import groove, write_song

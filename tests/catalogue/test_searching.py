@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import cutscore
 from cutscore.analysis.song import SongAnalysis, SongFacts
 from cutscore.analysis.story import story_of
+from cutscore.choosing import searching
+from cutscore.choosing.filters import read_filter
 from cutscore.edit.selection import select_segments, story_windows
-from cutscore.jobs import searching
-from cutscore.jobs.filters import read_filter
 from cutscore.library.analysers import CLIP_ANALYSER
 from cutscore.library.indexing import analyse_one
 from cutscore.match.landmarks import AXES, load_landmarks

@@ -128,7 +128,7 @@ def test_words_bring_a_song_onto_the_shortlist(music, clip, monkeypatch):
     worst = list(scores(clip, library=True))[-1]
     (music / f"{worst}.lrc").write_text(SEA)
     cutscore.index(music)
-    monkeypatch.setattr("cutscore.jobs.searching._SHORTEST_LIST", 1)
+    monkeypatch.setattr("cutscore.choosing.searching._SHORTEST_LIST", 1)
     assert list(scores(clip, library=True, about="a day at the beach")) == [worst]
 
 

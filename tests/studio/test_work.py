@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import cutscore
-from cutscore.jobs.inputs import read_story
-from cutscore.jobs.material import material_of
-from cutscore.jobs.options import EditOptions, Moment
-from cutscore.jobs.revising import Reviser
+from cutscore.drafting.footage import read_story
+from cutscore.drafting.material import material_of
+from cutscore.drafting.options import EditOptions, Moment
+from cutscore.drafting.revising import Reviser
 from cutscore.media.discovery import FOOTAGE, find
 from cutscore.progress import quiet
 from cutscore.rendering.checks import check_sources

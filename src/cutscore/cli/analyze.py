@@ -5,7 +5,8 @@ import typer
 
 import cutscore
 from cutscore.cli.options import Json, Overwrite
-from cutscore.cli.terminal import clock, print_json, progress_bars, say
+from cutscore.cli.terminal import print_json, progress_bars, say
+from cutscore.clock import clock
 
 
 def analyze(

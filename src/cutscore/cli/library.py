@@ -4,7 +4,8 @@ import typer
 
 import cutscore
 from cutscore.cli import options as shared
-from cutscore.cli.terminal import clock, print_json, say
+from cutscore.cli.terminal import print_json, say
+from cutscore.clock import clock
 
 Places = Annotated[list[str] | None, typer.Argument(help="Only the songs in these folders.")]
 

@@ -4,7 +4,8 @@ import typer
 
 import cutscore
 from cutscore.cli import options as shared
-from cutscore.cli.terminal import clock, print_json, progress_bars, say
+from cutscore.cli.terminal import print_json, progress_bars, say
+from cutscore.clock import clock
 
 _SHOWN_BY_DEFAULT = 5
 

@@ -1,7 +1,8 @@
 """What the commands say of a plan."""
 
 import cutscore
-from cutscore.cli.terminal import clock, print_json, say
+from cutscore.cli.terminal import print_json, say
+from cutscore.clock import clock
 
 
 def show_plan(plan: "cutscore.Plan", output: object, *, json: bool) -> None:

@@ -28,10 +28,6 @@ def print_json(value: Any) -> None:
     print(json.dumps(value, default=plain))
 
 
-def clock(seconds: float) -> str:
-    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
-
-
 class LiveStderr(logging.Handler):
     """Looks up `sys.stderr` each time, because the progress bars replace it to print above themselves."""
 

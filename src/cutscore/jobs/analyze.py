@@ -10,9 +10,9 @@ from cutscore.analysis.clip import MEASURES
 from cutscore.analysis.segments import SEGMENT_SECONDS
 from cutscore.analysis.sound import SOUND_FEATURES
 from cutscore.analysis.story import Story
+from cutscore.arguments import PathLike, as_file, as_path
 from cutscore.arrays import Floats
 from cutscore.edit.appraisal import appraise
-from cutscore.jobs.inputs import PathLike, as_file, as_path
 from cutscore.library.analysers import CLIP_ANALYSER, CUTS_ANALYSER, SONG_ANALYSER
 from cutscore.library.indexing import analyse_one
 from cutscore.match.matcher import load_matcher

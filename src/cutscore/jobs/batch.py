@@ -11,14 +11,14 @@ from typing import Literal, NamedTuple, cast
 
 from pydantic import BaseModel
 
+from cutscore.arguments import PathLike, Paths, as_file, as_optional_path, as_paths
+from cutscore.choosing.filters import read_filter
+from cutscore.choosing.songs import SongRequest
+from cutscore.drafting.options import EditOptions, read_aspect, read_pace
+from cutscore.drafting.scoring import Scoring
 from cutscore.errors import CutscoreError, MediaError, UsageError
 from cutscore.jobs.batch_list import Row, read_rows
-from cutscore.jobs.choosing import SongRequest
-from cutscore.jobs.filters import read_filter
-from cutscore.jobs.inputs import PathLike, Paths, as_file, as_optional_path, as_paths
-from cutscore.jobs.options import EditOptions, read_aspect, read_pace
 from cutscore.jobs.orders import Choice, Destination, Order, choose, plans_for
-from cutscore.jobs.scoring import Scoring
 from cutscore.library.analysers import CLIP_ANALYSER, SONG_ANALYSER
 from cutscore.library.indexing import Tally, analyses_of
 from cutscore.library.pools import Pool, opened_pool

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from cutscore.arguments import as_path
 from cutscore.errors import CutscoreError
-from cutscore.jobs.inputs import as_path
 from cutscore.limits import MOST_BATCH_BYTES, MOST_BATCH_VIDEOS
 from cutscore.media.texts import read_text
 from cutscore.progress import log

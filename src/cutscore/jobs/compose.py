@@ -4,13 +4,12 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
+from cutscore.arguments import PathLike, as_file, as_optional_path, as_path, check_seed
 from cutscore.composer import check_duration
 from cutscore.composer.reading import cues_of_video
+from cutscore.drafting.scoring import USUAL_TAKES, Scoring, best_score
+from cutscore.drafting.shots import picture_of
 from cutscore.errors import CutscoreError
-from cutscore.jobs.delivery import Writer, check_targets, deliver, plan_writer
-from cutscore.jobs.inputs import PathLike, as_file, as_optional_path, as_path, check_seed
-from cutscore.jobs.scoring import USUAL_TAKES, Scoring, best_score
-from cutscore.jobs.shots import picture_of
 from cutscore.library.analysers import CLIP_ANALYSER, DYNAMICS_ANALYSER
 from cutscore.library.indexing import analyse_one
 from cutscore.match.matcher import load_matcher
@@ -19,11 +18,11 @@ from cutscore.media.photos import is_photo
 from cutscore.media.untouched import check_holds, holds
 from cutscore.media.video import opened_video
 from cutscore.media.writer import AUDIO_FORMATS, VIDEO_FORMATS
-from cutscore.outputs import check_suffix
+from cutscore.outputs import Writer, check_suffix, check_targets, deliver
 from cutscore.plan.model import FORMAT_VERSION, Plan
 from cutscore.plan.score import Mood
 from cutscore.plan.shot import Shot
-from cutscore.plan.storage import plan_path_for
+from cutscore.plan.storage import plan_path_for, plan_writer
 from cutscore.progress import Progress, quiet
 from cutscore.rendering.formats import write_png, write_rendering, write_stem
 from cutscore.rendering.piano_roll import draw_piano_roll

@@ -1,7 +1,7 @@
 """The main job on generated material."""
 
+from cutscore.arguments import PathLike
 from cutscore.folders import cache_folder
-from cutscore.jobs.inputs import PathLike
 from cutscore.jobs.make import make
 from cutscore.plan.model import Plan
 from cutscore.progress import Progress, quiet

@@ -8,9 +8,9 @@ from typing import get_args
 from pydantic import BaseModel
 
 from cutscore.analysis.song import SongAnalysis
-from cutscore.jobs.filters import card_of
-from cutscore.jobs.inputs import Paths, as_paths
-from cutscore.jobs.searching import recipe
+from cutscore.arguments import Paths, as_paths
+from cutscore.choosing.filters import card_of
+from cutscore.choosing.searching import recipe
 from cutscore.library.catalogue import Catalogue, Contents
 from cutscore.library.pools import opened_pool
 from cutscore.library.store import opened_store

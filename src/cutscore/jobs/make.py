@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from cutscore.jobs.choosing import SongRequest
-from cutscore.jobs.filters import Range, read_filter
-from cutscore.jobs.inputs import PathLike, Paths, as_optional_path, as_path, as_paths
-from cutscore.jobs.options import EditOptions, Editor, Moment, read_aspect, read_moments, read_pace
+from cutscore.arguments import PathLike, Paths, as_optional_path, as_path, as_paths
+from cutscore.choosing.filters import Range, read_filter
+from cutscore.choosing.songs import SongRequest
+from cutscore.drafting.options import EditOptions, Editor, Moment, read_aspect, read_moments, read_pace
+from cutscore.drafting.scoring import Scoring
 from cutscore.jobs.orders import Destination, Order, choose, plans_for
-from cutscore.jobs.scoring import Scoring
 from cutscore.library.pools import LOCAL
 from cutscore.media.discovery import FOOTAGE, SONGS, find
 from cutscore.media.encoders import hardware_encoder

@@ -9,21 +9,20 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from cutscore.choosing.songs import SongRequest, ranked_songs
+from cutscore.drafting.footage import read_story
+from cutscore.drafting.material import Material, material_of
+from cutscore.drafting.options import EditOptions
+from cutscore.drafting.plans import plans_to_score, plans_to_song, seconds_to_fill
+from cutscore.drafting.scoring import Scoring
 from cutscore.errors import UsageError
-from cutscore.jobs.choosing import SongRequest, ranked_songs
-from cutscore.jobs.delivery import Writer, check_targets, deliver, plan_writer
-from cutscore.jobs.drafting import plans_to_score, plans_to_song, seconds_to_fill
-from cutscore.jobs.inputs import read_story
-from cutscore.jobs.material import Material, material_of
-from cutscore.jobs.options import EditOptions
-from cutscore.jobs.scoring import Scoring
 from cutscore.match.matcher import load_matcher
 from cutscore.match.ranking import Pairing, Ranker
 from cutscore.media.discovery import Found, is_own_output
 from cutscore.media.writer import VIDEO_FORMATS
-from cutscore.outputs import check_suffix
+from cutscore.outputs import Writer, check_suffix, check_targets, deliver
 from cutscore.plan.model import Plan
-from cutscore.plan.storage import plan_path_for
+from cutscore.plan.storage import plan_path_for, plan_writer
 from cutscore.progress import Progress
 from cutscore.rendering.formats import write_rendering
 from cutscore.rendering.video import Encoding

@@ -1,8 +1,7 @@
 """Rendering a saved, perhaps edited, plan."""
 
+from cutscore.arguments import PathLike, as_path
 from cutscore.errors import PlanError
-from cutscore.jobs.inputs import PathLike, as_path
-from cutscore.jobs.timeline import write_timeline
 from cutscore.outputs import check_suffix, check_writable, written_whole
 from cutscore.plan.model import Plan
 from cutscore.plan.storage import load_plan
@@ -11,6 +10,7 @@ from cutscore.rendering.checks import check_sources
 from cutscore.rendering.formats import SUFFIXES, write_rendering
 from cutscore.rendering.video import Encoding
 from cutscore.timelines.formats import TIMELINE_SUFFIXES
+from cutscore.timelines.writing import write_timeline
 
 
 def render(

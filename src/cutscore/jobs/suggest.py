@@ -4,12 +4,13 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from cutscore.arguments import PathLike, Paths, as_optional_path, as_paths, check_length
+from cutscore.choosing.filters import Range, read_filter
+from cutscore.choosing.songs import SongRequest, ranked_songs
+from cutscore.drafting.footage import read_story
+from cutscore.drafting.material import material_of
+from cutscore.drafting.options import EditOptions
 from cutscore.errors import UsageError
-from cutscore.jobs.choosing import SongRequest, ranked_songs
-from cutscore.jobs.filters import Range, read_filter
-from cutscore.jobs.inputs import PathLike, Paths, as_optional_path, as_paths, check_length, read_story
-from cutscore.jobs.material import material_of
-from cutscore.jobs.options import EditOptions
 from cutscore.match.matcher import load_matcher
 from cutscore.match.ranking import Ranker
 from cutscore.match.reasons import reason_for

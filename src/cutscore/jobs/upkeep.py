@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from cutscore.arguments import Paths, as_paths
+from cutscore.choosing.filters import Range, read_filter
 from cutscore.errors import UsageError
-from cutscore.jobs.filters import Range, read_filter
-from cutscore.jobs.inputs import Paths, as_paths
 from cutscore.library.catalogue import Catalogue
 from cutscore.library.store import opened_store
 from cutscore.library.whereabouts import State, states_of

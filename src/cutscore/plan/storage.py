@@ -13,6 +13,7 @@ from pydantic_core import ErrorDetails
 
 from cutscore.errors import PlanError
 from cutscore.limits import MOST_PLAN_BYTES
+from cutscore.outputs import Writer
 from cutscore.plan.model import FORMAT_VERSION, Plan
 from cutscore.plan.times import read_exact
 
@@ -35,6 +36,15 @@ def plan_bytes(plan: Plan, folder: Path) -> bytes:
     document = plan.with_sources(cache(relative)).model_dump() | {"saved_in": folder.as_posix()}
     # A file name that is not Unicode comes out as JSON escapes, and reads back as it was.
     return (_laid_out(document, "") + "\n").encode(errors="backslashreplace")
+
+
+def plan_writer(plan: Plan, path: Path) -> dict[Path, Writer]:
+    """Nothing if the same plan is there already, as when one score is written in two formats."""
+    content = plan_bytes(plan, path.parent)
+    with suppress(OSError):
+        if path.stat().st_size == len(content) and path.read_bytes() == content:
+            return {}
+    return {path: lambda draft: draft.write_bytes(content)}
 
 
 def load_plan(path: Path) -> Plan:

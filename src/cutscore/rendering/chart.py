@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageDraw, ImageFont
 
+from cutscore.clock import clock
 from cutscore.rendering.lettering import nearest_font
 
 _WIDTH, _MARGIN, _LABEL, _CURVE_HEIGHT, _MARKS_HEIGHT = 1200, 24, 26, 90, 26
@@ -51,5 +52,5 @@ def draw_chart(title: str, duration: float, lanes: Sequence[Lane]) -> Image.Imag
     tick = next((seconds for seconds in _TICK_SECONDS if duration / seconds <= 15), _TICK_SECONDS[-1])
     for time in range(0, int(duration) + 1, tick):
         pen.line((x(time), bottom, x(time), bottom + 5), _INK)
-        pen.text((x(time), bottom + 8), f"{time // 60}:{time % 60:02}", _INK, font, anchor="ma")
+        pen.text((x(time), bottom + 8), clock(time), _INK, font, anchor="ma")
     return image

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from cutscore.arrays import Floats
+from cutscore.clock import clock
 from cutscore.plan.score import BEATS_PER_BAR, Score
 from cutscore.rendering.midi import timed_notes
 
@@ -48,7 +49,7 @@ def draw_piano_roll(
         draw.text((x + 4, _TITLE), section.name, _INK)
     tick = next(seconds for seconds in _TICK_SECONDS if score.duration / seconds <= 16)
     for second in range(0, int(score.duration) + 1, tick):
-        draw.text((x_at(second), floor + 4), f"{second // 60}:{second % 60:02}", _INK, anchor="ma")
+        draw.text((x_at(second), floor + 4), clock(second), _INK, anchor="ma")
     _draw_title(draw, score, width)
     return image
 

@@ -7,9 +7,9 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
+from cutscore.drafting.revising import Reviser
 from cutscore.errors import CutscoreError
 from cutscore.folders import cache_folder
-from cutscore.jobs.revising import Reviser
 from cutscore.media.photos import PHOTO_SECONDS, is_photo
 from cutscore.plan.values import Value
 from cutscore.samples.files import sample_clips, sample_songs

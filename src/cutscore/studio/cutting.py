@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import get_args
 
 from cutscore.analysis.story import Story
+from cutscore.choosing.songs import SongRequest
+from cutscore.drafting.footage import read_story
+from cutscore.drafting.material import material_of
+from cutscore.drafting.options import EditOptions, read_aspect, read_pace
+from cutscore.drafting.revising import Reviser
+from cutscore.drafting.scoring import Scoring
 from cutscore.errors import CutscoreError
-from cutscore.jobs.choosing import SongRequest
-from cutscore.jobs.inputs import read_story
-from cutscore.jobs.material import material_of
-from cutscore.jobs.options import EditOptions, read_aspect, read_pace
 from cutscore.jobs.orders import Order, choose, plans_for
-from cutscore.jobs.revising import Reviser
-from cutscore.jobs.scoring import Scoring
 from cutscore.jobs.suggest import suggest
 from cutscore.library.analysers import SONG_ANALYSER
 from cutscore.library.indexing import analyse_all

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import uvicorn
 
+from cutscore.arguments import PathLike, Paths, as_path, as_paths
 from cutscore.errors import CutscoreError, UsageError
-from cutscore.jobs.inputs import PathLike, Paths, as_path, as_paths
 from cutscore.studio.app import app_for
 from cutscore.studio.cutting import chosen
 from cutscore.studio.guard import Guard

@@ -8,10 +8,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from cutscore.errors import CutscoreError
-from cutscore.jobs.delivery import Writer, deliver, plan_writer
-from cutscore.outputs import make_folder
+from cutscore.outputs import Writer, deliver, make_folder
 from cutscore.plan.model import Plan
-from cutscore.plan.storage import load_plan, plan_bytes
+from cutscore.plan.storage import load_plan, plan_bytes, plan_writer
 from cutscore.progress import log
 from cutscore.studio.work import Work
 

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from cutscore.drafting.revising import Reviser
 from cutscore.errors import CutscoreError, PlanError
-from cutscore.jobs.markers import markers_of
 from cutscore.jobs.render import render
-from cutscore.jobs.revising import Reviser
 from cutscore.outputs import make_folder
 from cutscore.progress import log
 from cutscore.rendering.checks import check_sources
@@ -21,6 +20,7 @@ from cutscore.studio.project import Project, free_path
 from cutscore.studio.tasks import Tasks
 from cutscore.studio.view import Json, cut_view, shot_view, work_view
 from cutscore.studio.work import Chosen, Work
+from cutscore.timelines.markers import markers_of
 
 
 @dataclass(frozen=True)

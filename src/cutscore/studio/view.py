@@ -6,7 +6,7 @@ from dataclasses import asdict
 from itertools import pairwise
 from typing import Any
 
-from cutscore.jobs.revising import Reviser
+from cutscore.drafting.revising import Reviser
 from cutscore.plan.model import Picture
 from cutscore.plan.shot import Shot
 from cutscore.studio.previews import Previews

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from cutscore.jobs.options import Moment
+from cutscore.drafting.options import Moment
 from cutscore.plan.model import Plan
 from cutscore.plan.score import Mood
 from cutscore.plan.shot import Shot

@@ -10,6 +10,11 @@ import numpy as np
 
 from cutscore.composer import check_duration, usual_tempo
 from cutscore.composer.reading import cues_of_edit
+from cutscore.drafting.excerpts import excerpts_of
+from cutscore.drafting.material import Material
+from cutscore.drafting.options import EditOptions
+from cutscore.drafting.scoring import Scoring, best_score
+from cutscore.drafting.shots import picture_of, segments_shown, shots_of, shown_span
 from cutscore.edit.clipping import moved_to_beats
 from cutscore.edit.costs import Taste
 from cutscore.edit.editor import Edit, Wishes, cut
@@ -18,11 +23,6 @@ from cutscore.edit.rhythm import Rhythm, Stretch, even_rhythm, song_rhythm
 from cutscore.edit.song_fit import splice
 from cutscore.edit.takes import Span
 from cutscore.errors import CutscoreError
-from cutscore.jobs.excerpts import excerpts_of
-from cutscore.jobs.material import Material
-from cutscore.jobs.options import EditOptions
-from cutscore.jobs.scoring import Scoring, best_score
-from cutscore.jobs.shots import picture_of, segments_shown, shots_of, shown_span
 from cutscore.match.ranking import Pairing, Ranker
 from cutscore.match.reasons import reason_for
 from cutscore.plan.model import FORMAT_VERSION, Plan, Song, Title

@@ -9,8 +9,9 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Literal, get_args
 
+from cutscore.arguments import PathLike, as_path, check_length, check_seed
+from cutscore.clock import read_clock
 from cutscore.errors import UsageError
-from cutscore.jobs.inputs import PathLike, as_path, check_length, check_seed
 from cutscore.limits import MOST_TITLE_CHARACTERS, MOST_VARIANTS
 from cutscore.rendering.lettering import font_for
 
@@ -101,7 +102,3 @@ def _read_moment(text: str) -> Moment:
     if end is not None and end <= start:
         raise UsageError(f"{text}: the stretch must end after it starts")
     return Moment(as_path(parts[1]), start, end)
-
-
-def read_clock(clock: str) -> float:
-    return sum(float(part) * 60**place for place, part in enumerate(reversed(clock.split(":"))))

@@ -8,12 +8,12 @@ import numpy as np
 from cutscore.analysis.segments import SEGMENT_SECONDS
 from cutscore.analysis.story import Story
 from cutscore.arrays import Ints
+from cutscore.drafting.material import Material
+from cutscore.drafting.options import EditOptions
 from cutscore.edit.clipping import Clipping
 from cutscore.edit.editor import Edit
 from cutscore.edit.retouching import WORTH_STEADYING, Aim, drifting, exposures, following
 from cutscore.edit.takes import Span
-from cutscore.jobs.material import Material
-from cutscore.jobs.options import EditOptions
 from cutscore.limits import MOST_OUTPUT_RATE, MOST_OUTPUT_SIDE
 from cutscore.media.pictures import Size, has_shape_of
 from cutscore.plan.model import Picture

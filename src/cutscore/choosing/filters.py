@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import get_args
 
 from cutscore.analysis.song import SongAnalysis
+from cutscore.clock import read_clock
 from cutscore.errors import UsageError
-from cutscore.jobs.options import read_clock
 from cutscore.library.catalogue import Card
 from cutscore.match.matcher import load_matcher
 from cutscore.match.mood import song_feeling

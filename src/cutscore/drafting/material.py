@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cutscore.analysis.story import Story
+from cutscore.arguments import SHORTEST_SECONDS
+from cutscore.drafting.options import EditOptions, Moment
 from cutscore.edit.appraisal import Appraisal, appraise
 from cutscore.edit.run_through import frames_in
 from cutscore.edit.takes import Span, find_takes, total_seconds
 from cutscore.errors import CutscoreError, UsageError
-from cutscore.jobs.inputs import SHORTEST_SECONDS
-from cutscore.jobs.options import EditOptions, Moment
 from cutscore.progress import log
 
 _WHOLE_UP_TO_SECONDS, _TRIMMED_SHARE = 30, 0.06

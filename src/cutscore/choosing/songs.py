@@ -1,14 +1,14 @@
-"""From where the user says to look, and for what, to ranked songs."""
+"""Ranking the songs that were named, or a shortlist of the library."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from cutscore.analysis.song import SongAnalysis
+from cutscore.analysis.story import Story
+from cutscore.choosing.filters import NONE_PASSES, SongFilter, card_of
+from cutscore.choosing.searching import SHORTEST_FULL_SONG, Search, check_not_empty, shortlist_size
 from cutscore.errors import CutscoreError, UsageError
-from cutscore.jobs.filters import NONE_PASSES, SongFilter, card_of
-from cutscore.jobs.inputs import long_enough
-from cutscore.jobs.searching import Search, check_not_empty, shortlist_size
 from cutscore.library.analysers import SONG_ANALYSER
 from cutscore.library.catalogue import Catalogue
 from cutscore.library.indexing import analyse_all
@@ -79,6 +79,19 @@ def ranked_songs(
     songs = long_enough(songs, ranker.story, length, usable)
     words = {} if request.library and not theme else _word_matches(ranker, songs, request, theme, progress)
     return ranker.rank(songs, length, usable, words, usual, usual_join)
+
+
+def long_enough(
+    songs: Mapping[Path, SongAnalysis], story: Story, length: float | None, usable: float
+) -> dict[Path, SongAnalysis]:
+    """The songs that can fill `length`. With no length, jingles and ringtones count only if there is nothing else."""
+    longest = max(songs, key=lambda path: songs[path].facts.seconds)
+    most = songs[longest].facts.seconds
+    if length is None:
+        needed = min(SHORTEST_FULL_SONG, usable, most)
+    elif (needed := length - float(1 / story.rate)) > most:
+        raise CutscoreError(f"--length {length:g} needs a song that long; the longest, {longest}, lasts {most:.2f} s")
+    return {path: song for path, song in songs.items() if song.facts.seconds >= needed}
 
 
 def _shortlist(

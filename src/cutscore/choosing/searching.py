@@ -9,15 +9,16 @@ from pathlib import Path
 import numpy as np
 
 from cutscore.arrays import Floats, Ints
+from cutscore.choosing.filters import NONE_PASSES, SongFilter
 from cutscore.errors import CutscoreError
-from cutscore.jobs.filters import NONE_PASSES, SongFilter
-from cutscore.jobs.inputs import SHORTEST_FULL_SONG
 from cutscore.library.analysers import SONG_ANALYSER
 from cutscore.library.catalogue import Catalogue, Page
 from cutscore.match.landmarks import load_landmarks
 from cutscore.match.shortlist import Estimator
 from cutscore.progress import log
 from cutscore.words.meanings import stacked
+
+SHORTEST_FULL_SONG = 30
 
 _SHORTEST_LIST, _LONGEST_LIST = 200, 1000
 _SONGS_A_SEGMENT, _SONGS_A_PLACE = 20, 200

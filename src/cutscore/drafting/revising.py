@@ -4,14 +4,14 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from cutscore.drafting.material import Material
+from cutscore.drafting.options import EditOptions
+from cutscore.drafting.shots import shots_of
 from cutscore.edit.clipping import Clipping
 from cutscore.edit.editor import Edit
 from cutscore.edit.revising import fitted_start, is_repeat, other_spans, room_around
 from cutscore.edit.takes import Span
 from cutscore.errors import CutscoreError
-from cutscore.jobs.material import Material
-from cutscore.jobs.options import EditOptions
-from cutscore.jobs.shots import shots_of
 from cutscore.plan.model import Plan
 from cutscore.plan.shot import Shot
 

@@ -3,17 +3,17 @@
 from pathlib import Path
 
 from cutscore.errors import MediaError
-from cutscore.jobs.delivery import Writer, check_targets, deliver
-from cutscore.jobs.markers import markers_of
 from cutscore.media.reels import Reel, sound_reel
 from cutscore.media.timecode import Timecode
 from cutscore.media.writer import SAMPLE_RATE
+from cutscore.outputs import Writer, check_targets, deliver
 from cutscore.plan.model import Plan
 from cutscore.progress import Progress, log
 from cutscore.rendering.formats import write_rendering
 from cutscore.rendering.video import Encoding
 from cutscore.timelines.formats import left_out, timeline_bytes
 from cutscore.timelines.layout import lay_out
+from cutscore.timelines.markers import markers_of
 
 
 def score_path_for(timeline: Path) -> Path:

@@ -1,0 +1,50 @@
+"""The paths and numbers that many calls take, checked at the door."""
+
+import math
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from cutscore.errors import CutscoreError, UsageError
+from cutscore.limits import MOST_OUTPUT_HOURS
+
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
+
+SHORTEST_SECONDS = 1
+
+
+def as_path(path: PathLike) -> Path:
+    if not os.fspath(path):
+        raise UsageError("a path is empty")  # `Path` would take it for the working folder.
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - `Path.expanduser` fails on a file named "~draft.mp4".
+
+
+def as_optional_path(path: PathLike | None) -> Path | None:
+    return None if path is None else as_path(path).absolute()
+
+
+def as_file(path: PathLike, what: str) -> Path:
+    file = as_path(path).absolute()
+    if not os.path.isfile(file):  # noqa: PTH113 - it never raises.
+        raise CutscoreError(f"{file}: {f'not a file; name one {what}' if os.path.exists(file) else 'no such file'}")  # noqa: PTH110
+    return file
+
+
+def as_paths(paths: Paths, what: str) -> list[Path]:
+    listed = [as_path(paths)] if isinstance(paths, str | os.PathLike) else [as_path(path) for path in paths]
+    if not listed:
+        raise UsageError(f"no {what} was given")
+    return listed
+
+
+def check_length(length: float | None) -> None:
+    if length is not None and not (math.isfinite(length) and SHORTEST_SECONDS <= length <= MOST_OUTPUT_HOURS * 3600):
+        raise UsageError(
+            f"--length must be from {SHORTEST_SECONDS} to {MOST_OUTPUT_HOURS * 3600} seconds, not {length}"
+        )
+
+
+def check_seed(seed: int | None) -> None:
+    if seed is not None and seed < 0:
+        raise UsageError(f"--seed must be 0 or more, not {seed}")

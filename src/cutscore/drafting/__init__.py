@@ -1,0 +1,1 @@
+"""From footage and its music to a plan: joins the editor, the matcher and the composer."""
