@@ -8,13 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from cutscore.composer import MOODS, Cues
+from cutscore.composer import MOODS, Cues, compose_takes
 from cutscore.composer.model import SHIPPED_WEIGHTS
 from cutscore.composer.reading import cues_of_video
 from cutscore.composer.sheet import Sheet
-from cutscore.evaluation.composer import copying, fit, likelihood, pieces
+from cutscore.evaluation.composer import copying, excerpts, fit, likelihood, pieces
 from cutscore.evaluation.composer.mood import emopia_clips, fit_judge
 from cutscore.evaluation.composer.musicality import musicality
+from cutscore.evaluation.composer.realism import told_apart
+from cutscore.evaluation.composer.takes import minutes_of
 from cutscore.evaluation.figures import Figure, plain, pooled, with_interval
 from cutscore.evaluation.montage import cuts_of, montage, random_pieces, reels_of
 from cutscore.folders import cache_folder
@@ -27,6 +29,7 @@ from cutscore.training.composer.corpus import load_corpus
 
 _SHORTEST_SECONDS, _LONGEST_SECONDS, _ENDURANCE_SECONDS = 10, 300, 600
 _EXCERPTS_A_SCORE = 3
+_TAKES_A_MINUTE = 4
 _MEASURES = ("H", "GS", "SI")
 
 
@@ -57,6 +60,7 @@ def evaluate_composer(
         *mood_figures(scores, data / "midi", split),
         *copying_figures(scores, corpus),
         *endurance_figures(long),
+        *realism_figures(minutes_of([result.cues for result in (*results, long)]), corpus[split], rng, weights),
     ]
 
 
@@ -166,6 +170,24 @@ def endurance_figures(result: Scored) -> Iterator[Figure]:
         yield plain(f"{name} of ten minutes: notes", len(minute.start), 1)
         for measure, value in zip(_MEASURES, musicality(minute), strict=True):
             yield plain(f"{name} of ten minutes: {measure}", value, 1)
+
+
+def realism_figures(
+    minutes: Sequence[Cues], held_out: Sheet, rng: np.random.Generator, weights: Path
+) -> Iterator[Figure]:
+    real = excerpts.excerpts_of(enumerate(excerpts.pieces_in(held_out)), rng)
+    sheets = [
+        (minute, excerpts.sheet_of(score))
+        for minute, (cues, mood) in enumerate(zip(minutes, cycle(MOODS)))
+        for score in compose_takes(
+            cues, mood=mood, seed=int(rng.integers(2**31)), takes=_TAKES_A_MINUTE, weights=weights
+        )
+    ]
+    ours = excerpts.excerpts_of(sheets, rng)
+    yield from told_apart("scores", ours, real, rng)
+    yield from told_apart("random notes", excerpts.scrambled(ours, rng), real, rng)
+    odd, even = (real.only(np.flatnonzero(real.origin % 2 == half)) for half in (0, 1))
+    yield from told_apart("other real music", excerpts.matched(ours, odd, rng)[1], even, rng)
 
 
 def _apart(items: Sequence[object]) -> list[str]:
