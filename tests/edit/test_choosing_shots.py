@@ -202,3 +202,13 @@ def test_long_silences_are_not_music(tmp_path, edit):
     song = write_song(tmp_path / "padded.flac", np.pad(groove(120, 10), (8 * SOUND_RATE, 20 * SOUND_RATE)))
     plan = edit(music=song, length=None)
     assert (float(plan.music.excerpts[0].source_start), float(plan.duration)) == pytest.approx((8, 11), abs=0.2)
+
+
+def test_two_shots_from_one_fixed_camera_do_not_follow_each_other(tmp_path, edit, footage):
+    stage, clips = scenery(30, SIZE, speed=0)(0), sorted(footage.iterdir())
+
+    def paint(time):
+        return cv2.circle(stage.copy(), (round(160 + 130 * np.sin(2.0 * time)), 90), 22, (250, 250, 30), -1)
+
+    plan = edit([*clips[:3], write_clip(tmp_path / "tripod.mp4", 10, paint=paint), *clips[3:6]], length=20, pace="fast")
+    assert len(shown(plan, "tripod.mp4")) == 1

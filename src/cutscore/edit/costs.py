@@ -23,11 +23,14 @@ _GAPS_A_SHOT = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32)
 _LINGERING_GAPS = (28, 36, 40, 48, 56, 64, 80, 96, 128, 160, 192, 256)
 _LONGEST_SHOT, _SHORTEST_LAST_SHOT = 12.0, 1.2
 _SPLICE_SLACK_FRAMES = 2
+_LEAST_SAMENESS = 0.1  # Unrelated views stay under it.
+_FIXED_CAMERA_SPEED = 0.003  # Picture sizes a second.
 # For each second.
 _PACE, _LIVELINESS, _PLACE_IN_STORY = 0.9, 0.6, 2.5
 # For each cut or shot.
 _MISSED_SECTION, _SAME_TAKE, _SAME_VIEW, _OLD_SCENE_IN_NEW_SECTION, _HIGHLIGHT = 3.0, 1.3, 2.0, 2.0, 2.5
 _ABRUPT_END = 3.0
+_JUMP_CUT = 5.0  # Between two shots of one view. It is not forbidden, as some footage has no other view.
 
 
 @dataclass(frozen=True)
@@ -136,13 +139,16 @@ def _joins(story: Story, listed: Shortlist, taste: Taste, *, for_splicing: bool)
     same_view = np.column_stack([sameness(story, *pair) for pair in pairs])
     same_take = listed.take[earlier] == listed.take[later]
     cost = np.column_stack([taste.join_cost(*pair) for pair in pairs]) + _SAME_TAKE * same_take + _SAME_VIEW * same_view
+    is_fixed = story.column("camera_speed")[listed.segment] < _FIXED_CAMERA_SPEED
+    is_alike = same_view > _LEAST_SAMENESS
+    cost += _JUMP_CUT * (is_alike | (same_take & is_fixed[earlier] & is_fixed[later]))
     cost -= np.median(cost[:, 3:10] if count > 3 else cost)  # What every join costs would only slow the pace.
     if for_splicing:
         cost[np.column_stack([abs(exposure_clash(story, *pair)) for pair in pairs]) > CLASH] = np.inf
 
     ahead = listed.start[later] - listed.start[earlier]
     # Across a cut in the source the view is new, however little is skipped.
-    is_unbroken = same_take | ((listed.clip[earlier] == listed.clip[later]) & (ahead > 0) & (same_view > 0.1))
+    is_unbroken = same_take | ((listed.clip[earlier] == listed.clip[later]) & (ahead > 0) & is_alike)
     jump = np.where(listed.is_pinned[earlier] & listed.is_pinned[later], 0, LEAST_JUMP_SECONDS)
     pins = np.cumsum(listed.is_pinned)
     skips_a_pin = (pins - listed.is_pinned)[later] > pins[earlier]
