@@ -4,12 +4,18 @@ import shutil
 from fractions import Fraction
 
 import av
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
 
 import cutscore
+from cutscore.drafting.footage import read_story
+from cutscore.edit.shortlist import shortlist
+from cutscore.edit.takes import Span
+from cutscore.media.discovery import FOOTAGE, find
+from cutscore.progress import quiet
 from support.making import SOUND_RATE
 from support.plans import plan_of, rendered
 from support.reading import hear, watch
@@ -105,3 +111,12 @@ def test_any_plan_renders_to_exactly_its_length(tmp_path, footage, song, shots, 
     assert watched.times == pytest.approx([float(frame / plan.picture.rate) for frame in range(plan.cut_frames[-1])])
     assert 0 <= len(hear(tmp_path / "out.mp4")) - round(plan.duration * SOUND_RATE) < 1024  # AAC pads its last frame.
     assert (watched.size, watched.complaints) == (size, [])
+
+
+def test_scarce_footage_offers_the_keyframes_between_its_glimpses_too(footage):
+    story = read_story(find([footage / "clip1.mp4"], FOOTAGE), quiet)
+    scarce, ample = (
+        shortlist(story, [Span(0, 0, 6)], np.zeros(3), (), size=size, on_keyframes=True) for size in (9, 2)
+    )
+    assert set(scarce.start.round(2)) == {0, 1, 2, 3, 4}
+    assert len(ample.start) == 2

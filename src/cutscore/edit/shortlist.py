@@ -52,13 +52,15 @@ def shortlist(
     story: Story, takes: Sequence[Span], worth: Floats, pins: Sequence[Span], *, size: int, on_keyframes: bool
 ) -> Shortlist:
     moments = [moment for number, take in enumerate(takes) for moment in _moments(story, number, take, worth)]
+    # Where every moment is listed, room is scarce, and a second keyframe wins back what moving to the first loses.
+    choices = 2 if len(moments) <= size else 1
     moments = _best_of_each_share(moments, worth, size)
     usual_weight = float(np.mean([moment.weight for moment in moments]))
     for before, pin in pairwise([Span(-1, 0, 0), *pins]):
         moment = _pinned(story, takes, pin, before.end * (before.clip == pin.clip))._replace(weight=usual_weight)
         moments.append(moment._replace(lead=0) if on_keyframes else moment)
     if on_keyframes:
-        moments = [_on_keyframe(story, takes[moment.take], moment) for moment in moments]
+        moments = [each for moment in moments for each in _on_keyframes(story, takes[moment.take], moment, choices)]
     take, start, segment, end, weight, least, lead = map(np.array, zip(*sorted(moments), strict=True))
     worths = [_mean_worth(story, takes[number], time, worth) for number, time in zip(take, start, strict=True)]
     progress = (np.cumsum(weight) - weight / 2) / weight.sum()
@@ -103,17 +105,20 @@ def _best_of_each_share(moments: list[_Moment], worth: Floats, size: int) -> lis
     return [moments[group[merit[group].argmax()]]._replace(weight=weights[group].sum()) for group in groups]
 
 
-def _on_keyframe(story: Story, take: Span, moment: _Moment) -> _Moment:
-    """The moment moved to the nearest keyframe in its take, or with no room left if none is near."""
+def _on_keyframes(story: Story, take: Span, moment: _Moment, choices: int) -> list[_Moment]:
+    """The moment moved to each of the nearest keyframes in its take, or with no room left if none is near."""
     starts = story.clips[take.clip].starts
-    latest = moment.start if moment.least_seconds else moment.start + 1
+    latest, choices = (moment.start, 1) if moment.least_seconds else (moment.start + 1, choices)
     starts = starts[(starts > max(take.start, moment.start - 1.5) - 1e-3) & (starts < latest + 1e-3)]
-    if not len(starts):
-        return moment._replace(end=moment.start)
-    start = float(starts[abs(starts - moment.start - 0.01).argmin()])
-    return moment._replace(
-        start=start, least_seconds=moment.least_seconds and moment.least_seconds + moment.start - start
-    )
+    nearest = starts[np.argsort(abs(starts - moment.start - 0.01))[:choices]].tolist()
+    return [
+        moment._replace(
+            start=start,
+            weight=moment.weight / len(nearest),
+            least_seconds=moment.least_seconds and moment.least_seconds + moment.start - start,
+        )
+        for start in nearest
+    ] or [moment._replace(end=moment.start)]
 
 
 def _mean_worth(story: Story, take: Span, start: float, worth: Floats) -> Floats:
