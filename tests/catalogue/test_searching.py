@@ -12,11 +12,9 @@ from cutscore.analysis.song import SongAnalysis, SongFacts
 from cutscore.analysis.story import story_of
 from cutscore.choosing import searching
 from cutscore.choosing.filters import read_filter
-from cutscore.edit.selection import select_segments, story_windows
 from cutscore.library.analysers import CLIP_ANALYSER
 from cutscore.library.indexing import analyse_one
 from cutscore.match.landmarks import AXES, load_landmarks
-from cutscore.match.many_edits import edit_costs
 from cutscore.match.matcher import load_matcher
 from cutscore.match.ranking import Ranker
 from cutscore.match.shortlist import Estimator, summary_of
@@ -98,22 +96,6 @@ def test_the_handicap_shares_out_the_first_places(seen):
     )
     assert len(set(held)) > len(set(plain))
     assert max(map(held.count, held)) < max(map(plain.count, plain))
-
-
-@given(st.integers(1, 14), st.integers(1, 14), st.integers(0, 999))
-def test_the_first_stage_edits_as_the_editor_does(one, other, seed):
-    (slots, segments), rng = sorted([one, other]), np.random.default_rng(seed)
-    weights, table = rng.uniform(0.2, 2, segments), rng.uniform(0.3, 1, (segments, slots, 3))
-    starts, stops = story_windows(weights, slots)
-    costs = [table[start:stop, slot] for slot, (start, stop) in enumerate(zip(starts, stops, strict=True))]
-    joins = rng.uniform(0.3, 1, (segments, segments))
-    for song, sums in zip(
-        table.transpose(2, 0, 1), edit_costs(costs, starts.tolist(), lambda *pair: joins[pair]).T, strict=True
-    ):
-        edit = select_segments(
-            weights, slots, target_cost=lambda *pair, song=song: song[pair], join_cost=lambda *pair: joins[pair]
-        )
-        assert sums == pytest.approx([edit.target_cost * slots, edit.join_costs.sum(), len(edit.join_costs)])
 
 
 @given(st.integers(0, 999), st.floats(1, 90))

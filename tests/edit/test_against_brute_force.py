@@ -7,23 +7,53 @@ from hypothesis import strategies as st
 
 from cutscore.edit.dtw import align
 from cutscore.edit.programme import Problem, solve
+from cutscore.edit.selection import select_for_songs, select_segments, story_windows
 
 seeds = st.integers(0, 2**32 - 1)
 
 
+def cheapest_runs(table, starts, stops):
+    """Where each slot's run starts, then the end. `table` is (segments, slots)."""
+    footage, slots = table.shape
+
+    def cost(edges):
+        runs = list(enumerate(pairwise(edges)))
+        is_allowed = all(starts[slot] <= first and stop <= stops[slot] for slot, (first, stop) in runs)
+        return sum(table[first:stop, slot].sum() for slot, (first, stop) in runs) if is_allowed else np.inf
+
+    return min(([0, *later, footage] for later in combinations(range(1, footage), slots - 1)), key=cost)
+
+
 @settings(max_examples=200)
 @given(seeds, st.integers(1, 5), st.integers(0, 5))
-def test_the_warping_is_the_cheapest_of_all(seed, music, spare):
-    distances = np.random.default_rng(seed).uniform(0.3, 1, (music, footage := music + spare))
+def test_the_warping_is_the_cheapest_of_all(seed, slots, spare):
+    table = np.random.default_rng(seed).uniform(0.3, 1, (slots + spare, slots))
+    edges = align([column[:, None] for column in table.T], [0] * slots)
+    assert edges[:, 0].tolist() == cheapest_runs(table, [0] * slots, [len(table)] * slots)
 
-    def cost(starts):
-        return sum(
-            row[first:stop].sum() for row, (first, stop) in zip(distances, pairwise([*starts, footage]), strict=True)
+
+@given(seeds, st.integers(1, 6), st.integers(0, 5))
+def test_one_song_or_many_get_the_papers_choice_in_each_run(seed, slots, spare):
+    rng, footage = np.random.default_rng(seed), slots + spare
+    weights, joins = rng.uniform(0.2, 2, footage), rng.uniform(0.3, 1, (footage, footage))
+    table, (starts, stops) = rng.uniform(0.3, 1, (footage, slots, 70)), story_windows(weights, slots)
+    windows = [table[starts[slot] : stops[slot], slot] for slot in range(slots)]
+    many = select_for_songs(windows, starts.tolist(), lambda *pair: joins[pair])
+    for song in range(3):
+        own, chosen, paid = table[..., song], [], []
+        for slot, (first, stop) in enumerate(pairwise(cheapest_runs(own, starts, stops))):
+            sides = [joins[before, first:stop] for before in chosen[-1:]]
+            sides += [joins[first:stop, stop]] if stop < footage else []
+            join = np.mean(sides or [np.zeros(stop - first)], axis=0)
+            chosen.append(first + (best := np.argmin(own[first:stop, slot] + join)))
+            paid += [join[best]] * (stop - first > 1)
+        one = select_segments(weights, slots, target_cost=lambda *at, own=own: own[at], join_cost=lambda *at: joins[at])
+        assert one.segments.tolist() == many.segments[:, song].tolist() == chosen
+        assert one.join_costs == pytest.approx(paid)
+        assert (many.join_costs[:, song].sum(), many.had_choice[:, song].sum()) == pytest.approx((sum(paid), len(paid)))
+        assert [one.target_cost, many.target_costs[:, song].mean()] == pytest.approx(
+            [own[chosen, range(slots)].mean()] * 2
         )
-
-    best = min(((0, *later) for later in combinations(range(1, footage), music - 1)), key=cost)
-    total, starts = align(list(distances), [0] * music)
-    assert (total, tuple(starts)) == (pytest.approx(cost(best)), best)
 
 
 def random_problem(rng, points, candidates, reach):

@@ -1,11 +1,13 @@
 """The paper's editor: align footage with music, then keep one footage segment for each slot of the music."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
-from cutscore.arrays import Floats, Ints
+from cutscore.arrays import Flags, Floats, Ints
 from cutscore.edit.dtw import align
 
 PairCost = Callable[[Ints, Ints], Floats]
@@ -21,6 +23,16 @@ class Selection:
     """The concatenation cost of each slot that had a choice. Diagonal steps pay none."""
 
 
+class Selections(NamedTuple):
+    """The same footage, edited to each of several songs. All are shaped (slots, songs)."""
+
+    segments: Ints
+    target_costs: Floats
+    join_costs: Floats
+    """Zero where there was no choice."""
+    had_choice: Flags
+
+
 def select_segments(weights: Floats, slots: int, *, target_cost: PairCost, join_cost: PairCost) -> Selection:
     """Choose `slots` of the segments, which `weights` gives a share of the story each.
 
@@ -29,23 +41,32 @@ def select_segments(weights: Floats, slots: int, *, target_cost: PairCost, join_
     starts, stops = story_windows(weights, slots)
     pairs = np.concatenate([np.arange(*window) for window in zip(starts, stops, strict=True)])
     sizes = stops - starts
-    distances = np.split(target_cost(pairs, np.repeat(np.arange(slots), sizes)), np.cumsum(sizes)[:-1])
-    edges = [*align(distances, starts.tolist())[1], len(weights)]
+    windows = np.split(target_cost(pairs, np.repeat(np.arange(slots), sizes))[:, None], np.cumsum(sizes)[:-1])
 
-    chosen: list[int] = []
-    targets, joins = [], []
-    for slot in range(slots):
-        run = np.arange(edges[slot], edges[slot + 1])
-        target, best = distances[slot][run - starts[slot]], 0
-        if len(run) > 1:
-            sides = [join_cost(np.full_like(run, chosen[-1]), run)] if chosen else []
-            sides += [join_cost(run, np.full_like(run, edges[slot + 1]))] if slot + 1 < slots else []
-            join = np.mean(sides, axis=0) if sides else np.zeros(len(run))
-            best = int(np.argmin(target + join))
-            joins.append(join[best])
-        chosen.append(run[best])
-        targets.append(target[best])
-    return Selection(np.array(chosen), float(np.mean(targets)), np.array(joins))
+    def in_rows(earlier: Ints, later: Ints) -> Floats:
+        return join_cost(earlier.repeat(later.size), later.repeat(earlier.size))[:, None]  # One of them is single.
+
+    segments, targets, joins, had_choice = select_for_songs(windows, starts.tolist(), in_rows)
+    return Selection(segments[:, 0], float(targets.mean()), joins[had_choice])
+
+
+def select_for_songs(windows: Sequence[Floats], starts: Sequence[int], join_cost: PairCost) -> Selections:
+    """`windows` holds target costs, as `align` takes them. `join_cost` must broadcast."""
+    edges, songs = align(windows, starts), np.arange(windows[0].shape[1])
+    chosen, had_choice = edges[:-1].copy(), np.diff(edges, axis=0) > 1
+    joins = np.zeros(chosen.shape, windows[0].dtype)
+    lowest, highest = edges.min(axis=1).tolist(), edges.max(axis=1).tolist()
+    for slot in np.flatnonzero(had_choice.any(axis=1)).tolist():
+        first, stop = lowest[slot], highest[slot + 1]
+        segments, targets = np.arange(first, stop)[:, None], windows[slot][first - starts[slot] : stop - starts[slot]]
+        sides = [join_cost(chosen[slot - 1], segments)] if slot else []
+        sides += [join_cost(segments, edges[slot + 1])] if slot + 1 < len(windows) else []
+        join = reduce(np.add, sides) / len(sides) if sides else np.zeros_like(targets)
+        best = np.where((edges[slot] <= segments) & (segments < edges[slot + 1]), targets + join, np.inf).argmin(axis=0)
+        chosen[slot], joins[slot] = first + best, join[best, songs]
+    places = chosen - np.array(starts)[:, None]
+    targets = np.array([window[place, songs] for window, place in zip(windows, places, strict=True)])
+    return Selections(chosen, targets, joins * had_choice, had_choice)
 
 
 def story_windows(weights: Floats, slots: int) -> tuple[Ints, Ints]:

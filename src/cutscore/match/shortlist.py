@@ -8,9 +8,8 @@ import numpy as np
 
 from cutscore.analysis.song import SongAnalysis
 from cutscore.arrays import Floats
-from cutscore.edit.selection import PairCost, story_windows
+from cutscore.edit.selection import PairCost, select_for_songs, story_windows
 from cutscore.match.landmarks import AXES, load_landmarks
-from cutscore.match.many_edits import edit_costs
 from cutscore.match.popularity import handicap
 from cutscore.match.ranking import Ranker
 from cutscore.match.stretches import Songs, best_stretches, slot_middles
@@ -103,9 +102,9 @@ class Estimator:
             starts, stops = story_windows(self._ranker.story.weights, slots)
             spans = zip(starts, stops, music, strict=True)
             windows = [1 / _similarity(self._segments[start:stop], codes) for start, stop, codes in spans]
-            targets, joins, counts = edit_costs(windows, starts.tolist(), self._join_cost)
-            self._joins_so_far += joins.sum(), counts.sum()
-            costs = targets + joins - counts * (self.usual_join or 0)
+            _, targets, joins, had_choice = select_for_songs(windows, starts.tolist(), self._join_cost)
+            self._joins_so_far += joins.sum(), had_choice.sum()
+            costs = (targets + joins).sum(axis=0) - had_choice.sum(axis=0) * (self.usual_join or 0)
         scores = slots / costs
         return scores if self._usual is None else scores - handicap(_similarity(self._usual, music.mean(axis=0)).T)
 
