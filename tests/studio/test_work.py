@@ -1,6 +1,7 @@
 """Revising a cut, and keeping it."""
 
 import shutil
+import time
 from fractions import Fraction
 
 import pytest
@@ -13,6 +14,7 @@ from cutscore.drafting.footage import read_story
 from cutscore.drafting.material import material_of
 from cutscore.drafting.options import EditOptions, Moment
 from cutscore.drafting.revising import Reviser
+from cutscore.library.analysers import CLIP_ANALYSER
 from cutscore.media.discovery import FOOTAGE, find
 from cutscore.progress import quiet
 from cutscore.rendering.checks import check_sources
@@ -222,3 +224,22 @@ def test_banned_footage_is_found_under_a_dissolve(footage, song):
     shots = [(footage / "clip1.mp4", 0, 3), (footage / "clip2.mp4", 0, 2, {"dissolve": 0.5})]
     marks = [Mark(source=footage / "clip1.mp4", start=start, end=6) for start in (3, 3.5)]
     assert [mark.shows_in(plan_of(shots, song)) for mark in marks] == [True, False]
+
+
+def test_cancelling_ends_an_analysis_that_is_under_way(launch, footage, songs, empty_cache, tmp_path, monkeypatch):
+    def endless(marker):
+        marker.touch()
+        time.sleep(300)
+
+    def run(path, mapper):
+        return next(iter(mapper(endless, [tmp_path / "begun"])))
+
+    with monkeypatch.context() as stuck:
+        stuck.setitem(vars(CLIP_ANALYSER), "run", run)
+        studio = launch(footage / "clip1.mp4", music=songs[0])
+        while not (tmp_path / "begun").exists():
+            assert studio.get("api/state").json()["task"]["busy"]
+            time.sleep(0.05)
+        state = studio.attempt("cancel")
+    assert (state["task"]["notes"], state["task"]["error"], state["view"]["cut"]) == (["Cancelled."], None, None)
+    assert [shot["name"] for shot in studio.do("cut")["cut"]["shots"]] == ["clip1.mp4"]

@@ -12,7 +12,7 @@ from cutscore.outputs import Writer, deliver, make_folder
 from cutscore.plan.model import Plan
 from cutscore.plan.storage import load_plan, plan_bytes, plan_writer
 from cutscore.progress import log
-from cutscore.studio.work import Work
+from cutscore.studio.work import FORMAT_VERSION, Work
 
 MOST_STEPS = 200
 
@@ -43,7 +43,14 @@ class Project:
         if not found:
             return Work()
         try:
-            return Work.model_validate(json.loads(found[0].read_bytes())).with_sources(self.folder.joinpath)
+            stored = json.loads(found[0].read_bytes())
+            if (
+                isinstance(stored, dict)
+                and isinstance(version := stored.get("version"), int)
+                and version > FORMAT_VERSION
+            ):
+                raise CutscoreError(f"{self.folder}: is a project from a newer cutscore; upgrade to open it")
+            return Work.model_validate(stored).with_sources(self.folder.joinpath)
         except (OSError, ValueError):
             found[0].replace(kept := found[0].with_suffix(".damaged"))
             log.warning("Skipped a step of the work that cannot be read. It is kept as %s", kept)

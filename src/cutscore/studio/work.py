@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import Field
 
@@ -13,6 +13,7 @@ from cutscore.plan.score import Mood
 from cutscore.plan.shot import Shot
 from cutscore.plan.values import Source, Value
 
+FORMAT_VERSION: Final = 1
 MOST_SECONDS = 3600
 
 Aspect = Literal["16:9", "1:1", "4:5", "9:16"]
@@ -81,7 +82,7 @@ class Settings(Value):
 
 
 class Work(Value):
-    version: Literal[1] = 1
+    version: Literal[1] = FORMAT_VERSION
     footage: tuple[Chosen, ...] = ()
     music: tuple[Chosen, ...] = ()
     settings: Settings = Settings()

@@ -1,0 +1,46 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import cutscore
+from cutscore.studio.project import Project
+
+EXAMPLES = Path(__file__).parent / "examples"
+"""Projects as each format version stored them. Every later release must open them: add to these, and never edit one."""
+
+
+@pytest.fixture
+def project(tmp_path, footage, songs):
+    folder = shutil.copytree(EXAMPLES / "project-1", tmp_path / "project").resolve()
+    shutil.copytree(footage, folder / "footage")
+    shutil.copytree(songs[0].parent, folder / "music")
+    return folder
+
+
+def test_a_stored_step_is_read_whole(project):
+    work = Project(project).work().with_sources(lambda path: path.relative_to(project))
+    stored = json.loads(max((project / "steps").glob("*.json")).read_text())
+    assert json.loads(json.dumps(work.model_dump())) == stored
+
+
+def test_a_stored_project_opens_with_its_cut_and_its_history(project, launch):
+    stored, studio = cutscore.load_plan(project / "cut.cutscore.json"), launch()
+    state = studio.settled()
+    view = state["view"]
+    assert (state["task"]["error"], state["task"]["notes"], studio.plan) == (None, [], stored)
+    assert [shot["name"] for shot in view["cut"]["shots"]] == [shot.source.name for shot in stored.shots]
+    assert (view["pins"], view["bans"], view["settings"]["length"], len(view["offers"])) == (1, 1, 6, 2)
+    assert studio.attempt("history/undo")["view"]["bans"] == 0
+    studio.attempt("history/redo")
+    assert studio.attempt("history/redo")["view"]["cut"]["music"]["kind"] == "score"
+
+
+def test_a_project_from_a_newer_release_is_refused_and_left_alone(project, launch):
+    last = max((project / "steps").glob("*.json"))
+    last.write_text('{"version": 2}')
+    before = sorted(last.parent.iterdir())
+    with pytest.raises(cutscore.CutscoreError, match="from a newer cutscore"):
+        launch()
+    assert sorted(last.parent.iterdir()) == before
