@@ -58,6 +58,22 @@ def test_moves_copies_and_deletions_are_noticed_without_decoding(music):
     assert {copy.path.stem, copy.copy_of.stem} == {"fast", "twin"}
 
 
+@pytest.mark.parametrize("left", [[], ["broken.mp3"]])
+def test_the_songs_of_an_emptied_folder_are_missing(music, left):
+    added = cutscore.index(music).added
+    for song in added:
+        song.unlink()
+    for name in left:
+        (music / name).write_text("not a song")
+    report = cutscore.index(music)
+    assert (report.missing, report.skipped) == (added, [music / name for name in left])
+
+
+def test_a_folder_that_never_held_a_song_is_refused(tmp_path, empty_cache):
+    with pytest.raises(cutscore.CutscoreError, match="no audio files in this folder"):
+        cutscore.index(tmp_path)
+
+
 def test_a_folder_copied_elsewhere_with_new_times_has_moved(music, tmp_path):
     cutscore.index(music)
     shutil.copytree(music, tmp_path / "new", copy_function=shutil.copy)

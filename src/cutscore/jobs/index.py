@@ -48,18 +48,19 @@ def index(
     model now, and not by the first search that needs them.
     """
     given = as_paths(paths, "music")
-    found = find(given, SONGS)
-    folders = [path.resolve() for path in given if path.is_dir()]
-    roots, lyrics = _with_roots(found, folders), LyricsFiles()
-    with opened_store() as store, opened_pool(scheduler) as pool:
+    folders, lyrics = [path.resolve() for path in given if path.is_dir()], LyricsFiles()
+    with opened_store() as store:
         catalogue = Catalogue(store)
-        update = Update(catalogue, pool, recipe(), lyrics.beside, partial(contents_of, lyrics))
-        update.run(roots, progress)
-        update.tally.report(any_usable=bool(update.changes))
-        if words:
-            read_catalogue(store, pool, progress)
-        unseen = (entry for folder in folders for entry in catalogue.under(folder) if entry.path not in update.changes)
-        missing = sorted({entry.path for entry in unseen if has_left(entry)})
+        found = find(given, SONGS, may_be_empty=lambda folder: any(map(has_left, catalogue.under(folder.resolve()))))
+        roots = _with_roots(found, folders)
+        with opened_pool(scheduler) as pool:
+            update = Update(catalogue, pool, recipe(), lyrics.beside, partial(contents_of, lyrics))
+            update.run(roots, progress)
+            unseen = (entry for each in folders for entry in catalogue.under(each) if entry.path not in update.changes)
+            missing = sorted({entry.path for entry in unseen if has_left(entry)})
+            update.tally.report(any_usable=bool(update.changes or missing))
+            if words:
+                read_catalogue(store, pool, progress)
     lists = {
         change: [file.path for file in roots if update.changes.get(file.path) == change] for change in get_args(Change)
     }

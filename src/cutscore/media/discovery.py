@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -44,7 +44,7 @@ class Found:
     """The user named this very file, so a fault in it stops the job. One met in a folder is only skipped."""
 
 
-def find(paths: Iterable[Path], kind: Kind) -> list[Found]:
+def find(paths: Iterable[Path], kind: Kind, *, may_be_empty: Callable[[Path], bool] = lambda _: False) -> list[Found]:
     """Each file once, in the order given. Folders are searched at any depth, in the order of their names."""
     found: dict[Path, Found] = {}
     for path in paths:
@@ -58,7 +58,7 @@ def find(paths: Iterable[Path], kind: Kind) -> list[Found]:
             found.setdefault(file.resolve(), Found(file.absolute(), named=file is path))
             if len(found) > MOST_FILES:
                 raise CutscoreError(f"{path}: past the limit of {MOST_FILES:,} files")
-        if empty:
+        if empty and not may_be_empty(path):
             raise CutscoreError(f"{path}: no {kind.noun} files in this {'folder' if path.is_dir() else 'playlist'}")
     return list(found.values())
 
