@@ -17,7 +17,7 @@ SHORTEST_SECONDS = 1
 def as_path(path: PathLike) -> Path:
     if not os.fspath(path):
         raise UsageError("a path is empty")  # `Path` would take it for the working folder.
-    return Path(os.path.expanduser(path))  # noqa: PTH111 - `Path.expanduser` fails on a file named "~draft.mp4".
+    return Path(os.path.expanduser(path))  # `Path.expanduser` fails on a file named "~draft.mp4".
 
 
 def as_optional_path(path: PathLike | None) -> Path | None:
@@ -26,8 +26,8 @@ def as_optional_path(path: PathLike | None) -> Path | None:
 
 def as_file(path: PathLike, what: str) -> Path:
     file = as_path(path).absolute()
-    if not os.path.isfile(file):  # noqa: PTH113 - it never raises.
-        raise CutscoreError(f"{file}: {f'not a file; name one {what}' if os.path.exists(file) else 'no such file'}")  # noqa: PTH110
+    if not os.path.isfile(file):
+        raise CutscoreError(f"{file}: {f'not a file; name one {what}' if os.path.exists(file) else 'no such file'}")
     return file
 
 

@@ -25,7 +25,7 @@ def check_writable(output: Path, *, inputs: Iterable[Path], overwrite: bool) -> 
     """Refuse an output that cannot or must not be written, before any work is spent on it."""
     if len(os.fsencode(output.name)) > _LONGEST_NAME_BYTES:
         raise CutscoreError(f"{output}: the name is too long for a file")
-    if not os.path.isdir(output.parent):  # noqa: PTH112 - it never raises.
+    if not os.path.isdir(output.parent):
         raise CutscoreError(f"{output}: the folder {output.parent} does not exist")
     if not os.access(output.parent, os.W_OK):
         raise CutscoreError(f"{output}: no permission to write in {output.parent}")

@@ -91,3 +91,8 @@ def test_any_plan_survives_saving_and_loading(tmp_path, song, shots):
     plan = plan_of([(tmp_path / f"{name}.mp4", *rest) for name, *rest in shots], song)
     (tmp_path / "plan.json").write_bytes(plan_bytes(plan, tmp_path))
     assert cutscore.load_plan(tmp_path / "plan.json") == plan
+
+
+def test_a_plan_is_loaded_by_its_name_as_text(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    assert cutscore.load_plan("song-1.cutscore.json").music.source == folder / "music" / "groove.flac"

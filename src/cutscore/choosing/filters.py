@@ -8,6 +8,7 @@ from typing import get_args
 
 from cutscore.analysis.song import SongAnalysis
 from cutscore.clock import read_clock
+from cutscore.composer.moods import mood_of
 from cutscore.errors import UsageError
 from cutscore.library.catalogue import Card
 from cutscore.match.matcher import load_matcher
@@ -23,7 +24,6 @@ _STRUCK_LETTERS = str.maketrans("øłđðħ\u0131", "olddhi")  # Unicode does no
 _NUMBER = r"(?:\d{1,3}:)?\d{1,6}(?:\.\d{1,6})?"
 _RANGE = re.compile(rf"({_NUMBER})?\s*(?:[-–]|\.\.)\s*({_NUMBER})?|({_NUMBER})")
 _NEAR = 0.05
-_QUADRANTS = {(True, True): "happy", (False, True): "tense", (False, False): "sad", (True, False): "calm"}
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,7 @@ def read_filter(
 def card_of(song: SongAnalysis) -> Card:
     """The mood is the shipped matcher's, so that a song has the same one in every job."""
     facts, feeling = song.facts, song_feeling(load_matcher(), song.features)
-    mood = _QUADRANTS[feeling.valence >= 0, feeling.arousal >= 0]
-    return Card(facts.title, facts.artist, facts.genre, facts.seconds, song.tempo, mood)
+    return Card(facts.title, facts.artist, facts.genre, facts.seconds, song.tempo, mood_of(*feeling))
 
 
 def _read_range(given: Range | None, flag: str, example: str) -> tuple[float, float] | None:

@@ -57,7 +57,7 @@ class Search:
             if len(paths) == size:
                 break
             if (entry := self.catalogue.numbered(int(number))) and entry.digest not in paths:
-                if os.path.isfile(entry.path):  # noqa: PTH113 - it never raises.
+                if os.path.isfile(entry.path):
                     paths[entry.digest] = entry.path
                 else:
                     absent.append(entry.path)

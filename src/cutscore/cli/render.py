@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 import cutscore
-from cutscore.cli.options import Draft, Encode, Hardware, Json, Output, Overwrite
+from cutscore.cli.options import Draft, Encode, Hardware, Json, Output, Overwrite, given
 from cutscore.cli.summary import show_plan
 from cutscore.cli.terminal import progress_bars, say
 
@@ -23,10 +23,9 @@ def render(
     The output's suffix chooses. Video: .mp4, .mov, .mkv. Timeline: .otio, .xml (Premiere, Resolve), .fcpxml (Final Cut
     Pro), .edl. Music alone: .wav, .flac, .mid. Storyboard: .png.
     """
+    options = given(locals())
     with progress_bars() as progress:
-        rendered = cutscore.render(
-            plan, output=output, draft=draft, hardware=hardware, encode=encode, overwrite=overwrite, progress=progress
-        )
+        rendered = cutscore.render(**options, progress=progress)
     show_plan(rendered, output, json=json)
     if rendered.music.kind == "score" and not json:
         from cutscore.timelines.formats import TIMELINE_SUFFIXES

@@ -96,7 +96,7 @@ def read_moments(moments: PathLike | Sequence[PathLike | Moment]) -> list[Moment
 
 
 def _read_moment(text: str) -> Moment:
-    if os.path.exists(as_path(text)) or not (parts := _TIMES.fullmatch(text)):  # noqa: PTH110 - it never raises.
+    if os.path.exists(as_path(text)) or not (parts := _TIMES.fullmatch(text)):
         return Moment(as_path(text))
     start, end = read_clock(parts[2]), read_clock(parts[3]) if parts[3] else None
     if end is not None and end <= start:

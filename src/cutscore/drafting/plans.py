@@ -18,7 +18,7 @@ from cutscore.drafting.shots import picture_of, segments_shown, shots_of, shown_
 from cutscore.edit.clipping import moved_to_beats
 from cutscore.edit.costs import Taste
 from cutscore.edit.editor import Edit, Wishes, cut
-from cutscore.edit.layout import on_grid
+from cutscore.edit.grid import on_grid
 from cutscore.edit.rhythm import Rhythm, Stretch, even_rhythm, song_rhythm
 from cutscore.edit.song_fit import splice
 from cutscore.edit.takes import Span
@@ -91,7 +91,7 @@ def plans_to_score(
         cues = cues_of_edit(_duration(material, edit), starts, speeds, ranker.feeling)
         pseudo = ranker.pseudo[np.repeat([segments[0] for segments in shown], frames)[::10]]
         score = best_score(cues, pseudo, ranker.matcher, scoring, seed, progress)
-        if not (edit.is_spliced or material.pins):
+        if not (edit.is_copied or material.pins):
             edit = Edit(moved_to_beats(story, edit.clippings, score.beat_times()))
         yield _plan(material, edit, score, options)
 

@@ -44,7 +44,7 @@ def segments_shown(story: Story, clipping: Clipping) -> Ints:
 
 def shots_of(edit: Edit, material: Material, picture: Picture, options: EditOptions) -> tuple[Shot, ...]:
     story, appraisal = material.story, material.appraisal
-    is_retouched = not edit.is_spliced and options.editor == "beat"
+    is_retouched = not edit.is_copied and options.editor == "beat"
     shown = [segments_shown(story, clipping) for clipping in edit.clippings]
     stops = exposures(story, np.array([segments[0] for segments in shown])) * is_retouched
     shots: list[Shot] = []

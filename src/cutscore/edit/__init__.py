@@ -1,1 +1,7 @@
-"""Chooses shots and cut times. Arrays in, shots out, no I/O."""
+"""Chooses shots and cut times. Arrays in, shots out, no I/O.
+
+The footage:         appraisal, likeness, takes, shortlist
+The music:           rhythm, song_fit
+The default editor:  editor, costs, programme, clipping, run_through; afterwards, retouching and revising
+The paper's editor:  dtw, selection, grid. Its costs also rank the songs.
+"""

@@ -22,7 +22,7 @@ _WINDOW, _REACH = 128, 40
 _GAPS_A_SHOT = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32)
 _LINGERING_GAPS = (28, 36, 40, 48, 56, 64, 80, 96, 128, 160, 192, 256)
 _LONGEST_SHOT, _SHORTEST_LAST_SHOT = 12.0, 1.2
-_SPLICE_SLACK_FRAMES = 2
+_COPYING_SLACK_FRAMES = 2
 _LEAST_SAMENESS = 0.1  # Unrelated views stay under it.
 _FIXED_CAMERA_SPEED = 0.003  # Picture sizes a second.
 # For each second.
@@ -50,10 +50,10 @@ def problem_of(
     rhythm: Rhythm,
     taste: Taste,
     *,
-    for_splicing: bool,
+    for_copying: bool,
     lingering: bool,
 ) -> Problem:
-    """With `for_splicing`, only shots and joins that need no retouching are allowed.
+    """With `for_copying`, only shots and joins that need no retouching are allowed.
 
     With `lingering`, shots may be far longer than the music asks, for footage with too few places to cut.
     """
@@ -61,11 +61,11 @@ def problem_of(
     centres = np.searchsorted(listed.progress, times / times[-1])
     width = count if listed.is_pinned.any() else min(_WINDOW, count)
     firsts = (centres - width // 2).clip(0, count - width)
-    room = listed.end - listed.start + listed.lead - for_splicing * float(_SPLICE_SLACK_FRAMES / rhythm.rate)
-    if for_splicing:
+    room = listed.end - listed.start + listed.lead - for_copying * float(_COPYING_SLACK_FRAMES / rhythm.rate)
+    if for_copying:
         room[appraisal.shake[listed.segment] > NEEDS_STEADYING] = 0
     pins_before: Ints = np.cumsum(listed.is_pinned) - listed.is_pinned
-    join_cost, section_cost, longest_before = _joins(story, listed, taste, for_splicing=for_splicing)
+    join_cost, section_cost, longest_before = _joins(story, listed, taste, for_copying=for_copying)
     return Problem(
         times=times,
         opens_section=rhythm.opens_section,
@@ -131,7 +131,7 @@ def _shot_costs(
     return shot_cost
 
 
-def _joins(story: Story, listed: Shortlist, taste: Taste, *, for_splicing: bool) -> tuple[Floats, Floats, Floats]:
+def _joins(story: Story, listed: Shortlist, taste: Taste, *, for_copying: bool) -> tuple[Floats, Floats, Floats]:
     count = len(listed.segment)
     later = np.arange(count)[:, None]
     earlier = (later - 1 - np.arange(min(_REACH, count))).clip(0)
@@ -143,7 +143,7 @@ def _joins(story: Story, listed: Shortlist, taste: Taste, *, for_splicing: bool)
     is_alike = same_view > _LEAST_SAMENESS
     cost += _JUMP_CUT * (is_alike | (same_take & is_fixed[earlier] & is_fixed[later]))
     cost -= np.median(cost[:, 3:10] if count > 3 else cost)  # What every join costs would only slow the pace.
-    if for_splicing:
+    if for_copying:
         cost[np.column_stack([abs(exposure_clash(story, *pair)) for pair in pairs]) > CLASH] = np.inf
 
     ahead = listed.start[later] - listed.start[earlier]

@@ -1,7 +1,7 @@
 """The default editor: the best moments, in order, cut on the beat."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,7 +31,7 @@ _COPYING_IS_WORTH = 0.15  # For each second of the result.
 class Wishes:
     pins: Sequence[Span] = ()
     """Moments that must be shown."""
-    seen: Sequence[Span] = field(default=())
+    seen: Sequence[Span] = ()
     """Moments that another variant shows."""
     seed: int | None = None
     in_order: bool = True
@@ -42,7 +42,7 @@ class Wishes:
 @dataclass(frozen=True)
 class Edit:
     clippings: list[Clipping]
-    is_spliced: bool = False
+    is_copied: bool = False
     """Whether it was cut so that its packets can be copied. Its pictures must then be left as they are."""
 
 
@@ -65,9 +65,9 @@ def cut(
         takes = _in_step_with(rhythm, story, takes, appraisal.liveliness)
     size = max(round(_CANDIDATES_A_SHOT * rhythm.shots), _LEAST_CANDIDATES)
 
-    def best(*, for_splicing: bool = False, lingering: bool = False) -> tuple[float, list[Clipping]] | None:
-        listed = shortlist(story, takes, worth, wishes.pins, size=size, on_keyframes=for_splicing)
-        problem = problem_of(story, appraisal, listed, rhythm, taste, for_splicing=for_splicing, lingering=lingering)
+    def best(*, for_copying: bool = False, lingering: bool = False) -> tuple[float, list[Clipping]] | None:
+        listed = shortlist(story, takes, worth, wishes.pins, size=size, on_keyframes=for_copying)
+        problem = problem_of(story, appraisal, listed, rhythm, taste, for_copying=for_copying, lingering=lingering)
         if (solution := _solve_without_repeats(story, listed, problem)) is None:
             return None
         clippings = []
@@ -83,14 +83,14 @@ def cut(
         may_linger = spare > LEAST_JUMP_SECONDS and (has_long_takes or spare >= _PLENTY * rhythm.times[-1])
         slow = best(lingering=True) if may_linger else None
         return Edit(slow[1] if slow else run_through(story, takes, worth, wishes.pins, rhythm))
-    if wishes.may_copy and _can_splice(story, takes) and (copied := best(for_splicing=True)):
+    if wishes.may_copy and _can_copy(story, takes) and (copied := best(for_copying=True)):
         is_nearly_as_good = copied[0] <= free[0] + _COPYING_IS_WORTH * rhythm.times[-1]
         if is_nearly_as_good and (clippings := ended_on_seams(story, copied[1], last_frame)):
-            return Edit(clippings, is_spliced=True)
+            return Edit(clippings, is_copied=True)
     return Edit(free[1])
 
 
-def _can_splice(story: Story, takes: Sequence[Span]) -> bool:
+def _can_copy(story: Story, takes: Sequence[Span]) -> bool:
     """Only if every clip can be: none is to be left out for the sake of speed."""
     facts = [story.clips[take.clip].facts for take in takes]
     is_as_output = (facts[0].size, facts[0].rate) == (story.size, story.rate)

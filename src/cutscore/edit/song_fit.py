@@ -4,7 +4,7 @@ import numpy as np
 
 from cutscore.analysis.segments import SEGMENT_SECONDS
 from cutscore.analysis.song import SongAnalysis
-from cutscore.arrays import Floats
+from cutscore.arrays import Floats, Ints
 from cutscore.edit.rhythm import Stretch
 
 _SHORTEST_SPLICED_SECONDS = 15
@@ -53,7 +53,7 @@ def splice(song: SongAnalysis, length: float, fit: Floats) -> tuple[Stretch, Str
     return opening, Stretch(float(downbeats[enter[best]]), length - opening.seconds)
 
 
-def _unlike(song: SongAnalysis, first: np.ndarray, second: np.ndarray) -> Floats:
+def _unlike(song: SongAnalysis, first: Ints, second: Ints) -> Floats:
     seconds = np.diff(song.downbeats)
     return np.linalg.norm(song.bars[first] - song.bars[second], axis=1) + 4 * abs(
         np.log(seconds[first] / seconds[second])

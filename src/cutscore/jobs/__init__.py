@@ -1,1 +1,4 @@
-"""The public calls, one a module. Each checks its options, then joins the packages below."""
+"""The public calls, a module each, which check their options and then join the packages below.
+
+`orders` holds the steps that `make`, `batch` and the studio share, and `batch_list` reads a batch's table.
+"""

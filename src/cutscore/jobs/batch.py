@@ -14,15 +14,17 @@ from pydantic import BaseModel
 from cutscore.arguments import PathLike, Paths, as_file, as_optional_path, as_paths
 from cutscore.choosing.filters import read_filter
 from cutscore.choosing.songs import SongRequest
+from cutscore.drafting.footage import read_story
 from cutscore.drafting.options import EditOptions, read_aspect, read_pace
 from cutscore.drafting.scoring import Scoring
 from cutscore.errors import CutscoreError, MediaError, UsageError
 from cutscore.jobs.batch_list import Row, read_rows
-from cutscore.jobs.orders import Choice, Destination, Order, choose, plans_for
+from cutscore.jobs.orders import Commission, Destination, Order
 from cutscore.library.analysers import CLIP_ANALYSER, SONG_ANALYSER
 from cutscore.library.indexing import Tally, analyses_of
 from cutscore.library.pools import Pool, opened_pool
 from cutscore.library.store import opened_store
+from cutscore.match.ranking import Pairing
 from cutscore.media.discovery import FOOTAGE, SONGS, Found, find
 from cutscore.outputs import make_folder
 from cutscore.plan.score import Mood
@@ -53,9 +55,9 @@ class _Video:
 
 class _Task(NamedTuple):
     row: Row
-    order: Order
+    commission: Commission
+    songs: list[Pairing]
     destination: Destination
-    choice: Choice
 
 
 def batch(
@@ -168,13 +170,14 @@ def _analysed_ahead(videos: list[_Video], pool: Pool, progress: Progress) -> Cal
 def _tasks(videos: list[_Video], usable: Callable[[list[Found]], list[Found]], outcomes: _Outcomes) -> Iterator[_Task]:
     """Songs are chosen here, beside the library, while the workers cut the videos before."""
     for video in videos:
-        choice = None
+        task = None
         with outcomes.noting_failure(video.row):
-            choice = choose(video.order, usable(video.clips), usable(video.songs), quiet)
-        if choice:
-            yield _Task(video.row, video.order, video.destination, choice)
+            commission = Commission.of(video.order, read_story(usable(video.clips), quiet))
+            task = _Task(video.row, commission, commission.chosen_songs(usable(video.songs), quiet), video.destination)
+        if task:
+            yield task
 
 
 def _cut_and_write(task: _Task) -> Path | None:
-    task.destination.write(plans_for(task.order, task.choice, quiet), quiet)
-    return task.choice.songs[0].path if task.choice.songs else None
+    task.destination.write(task.commission.plans(task.songs, quiet), quiet)
+    return task.songs[0].path if task.songs else None

@@ -4,7 +4,6 @@ import csv
 import io
 import os
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,7 @@ from pathlib import Path
 from cutscore.arguments import as_path
 from cutscore.errors import CutscoreError
 from cutscore.limits import MOST_BATCH_BYTES, MOST_BATCH_VIDEOS
-from cutscore.media.texts import read_text
+from cutscore.media.texts import read_text, spellings
 from cutscore.progress import log
 
 _NEEDED = {"footage", "output"}
@@ -46,12 +45,11 @@ class Row:
         return float(text.replace(",", "."))
 
     def paths(self, column: str) -> list[Path]:
-        """Counted from the list's own folder, with Windows's separators if that is how they make sense."""
+        """Counted from the list's own folder."""
         paths = []
         for text in self.cells.get(column, []):
-            spellings = text, *(unicodedata.normalize(form, text.replace("\\", "/")) for form in ("NFC", "NFD"))
-            places = [self.source.parent / as_path(spelling) for spelling in spellings]
-            paths.append(next(filter(os.path.exists, places), places[1]))
+            places = [self.source.parent / as_path(spelling) for spelling in spellings(text)]
+            paths.append(next(filter(os.path.exists, places), places[-1]))
         return paths
 
 

@@ -1,13 +1,11 @@
 """The main job on generated material."""
 
 from cutscore.arguments import PathLike
-from cutscore.folders import cache_folder
+from cutscore.folders import samples_folder
 from cutscore.jobs.make import make
 from cutscore.plan.model import Plan
 from cutscore.progress import Progress, quiet
-from cutscore.samples.files import sample_clips, sample_songs
-
-_SECONDS = 20
+from cutscore.samples.files import CUT_SECONDS, sample_clips, sample_songs
 
 
 def demo(
@@ -22,6 +20,8 @@ def demo(
 
     The material stays in the cache folder, so the plan renders again.
     """
-    folder = cache_folder() / "demo"
+    folder = samples_folder()
     clips, music = sample_clips(folder, progress), sample_songs(folder) if songs else None
-    return make(clips, music=music, output=output, length=_SECONDS, seed=seed, overwrite=overwrite, progress=progress)
+    return make(
+        clips, music=music, output=output, length=CUT_SECONDS, seed=seed, overwrite=overwrite, progress=progress
+    )

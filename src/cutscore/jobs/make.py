@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from cutscore.arguments import PathLike, Paths, as_optional_path, as_path, as_paths
 from cutscore.choosing.filters import Range, read_filter
 from cutscore.choosing.songs import SongRequest
+from cutscore.drafting.footage import read_story
 from cutscore.drafting.options import EditOptions, Editor, Moment, read_aspect, read_moments, read_pace
 from cutscore.drafting.scoring import Scoring
-from cutscore.jobs.orders import Destination, Order, choose, plans_for
+from cutscore.jobs.orders import Commission, Destination, Order
 from cutscore.library.pools import LOCAL
 from cutscore.media.discovery import FOOTAGE, SONGS, find
 from cutscore.media.encoders import hardware_encoder
@@ -95,7 +96,8 @@ def make(
     songs = [] if music is None else find(as_paths(music, "music"), SONGS)
     clips = destination.checked(clips, songs, overwrite=overwrite)
 
-    plans = plans_for(order, choose(order, clips, songs, progress), progress)
+    commission = Commission.of(order, read_story(clips, progress))
+    plans = commission.plans(commission.chosen_songs(songs, progress), progress)
     if plans[0].picture.width * plans[0].picture.height >= _LARGE_AREA:
         LOCAL.release()
     destination.write(plans, progress)

@@ -5,12 +5,12 @@ Only the second step touches the library, so the third can run on any worker.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Self
 
+from cutscore.analysis.story import Story
 from cutscore.choosing.songs import SongRequest, ranked_songs
-from cutscore.drafting.footage import read_story
 from cutscore.drafting.material import Material, material_of
 from cutscore.drafting.options import EditOptions
 from cutscore.drafting.plans import plans_to_score, plans_to_song, seconds_to_fill
@@ -42,12 +42,41 @@ class Order:
             raise UsageError("--style and --soundfont are for a composed score; leave out --music and --library")
         if not has_songs and self.options.editor == "paper":
             raise UsageError("--editor paper needs --music or --library")
+        load_matcher(self.matcher)
 
 
-class Choice(NamedTuple):
+@dataclass(frozen=True)
+class Commission:
+    """An order, with the footage that it is to be cut from."""
+
+    order: Order
     material: Material
-    songs: list[Pairing]
-    """The best, and a spare for each further variant. None at all where a score is to be composed."""
+
+    @classmethod
+    def of(cls, order: Order, story: Story) -> Self:
+        return cls(order, material_of(story, order.options))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Without the ranker, whose networks cannot be sent to a worker."""
+        return type(self), (self.order, self.material)
+
+    def chosen_songs(self, files: Sequence[Found], progress: Progress) -> list[Pairing]:
+        """The best, and a spare for each further variant. None at all where a score is to be composed."""
+        options, request = self.order.options, self.order.request
+        if not (files or request.library):
+            return []
+        usable = seconds_to_fill(self.material, options)
+        ranked = ranked_songs(self._ranker, files, request, options.length, usable, progress)
+        return [entry.pairing for entry in ranked[: options.variants]]
+
+    def plans(self, songs: Sequence[Pairing], progress: Progress) -> list[Plan]:
+        if songs:
+            return list(plans_to_song(self.material, self._ranker, songs, self.order.options))
+        return list(plans_to_score(self.material, self._ranker, self.order.options, self.order.scoring, progress))
+
+    @cached_property
+    def _ranker(self) -> Ranker:
+        return Ranker(load_matcher(self.order.matcher), self.material.story)
 
 
 @dataclass(frozen=True)
@@ -96,21 +125,3 @@ class Destination:
 def variant_name(output: Path, variant: int) -> Path:
     suffix = output.name[-len(".cutscore.json") :] if output.name.endswith(".cutscore.json") else output.suffix
     return output if variant == 1 else output.with_name(f"{output.name.removesuffix(suffix)}-{variant}{suffix}")
-
-
-def choose(order: Order, clips: Sequence[Found], songs: Sequence[Found], progress: Progress) -> Choice:
-    matcher, options = load_matcher(order.matcher), order.options
-    material = material_of(read_story(clips, progress), options)
-    if not (songs or order.request.library):
-        return Choice(material, [])
-    ranker, usable = Ranker(matcher, material.story), seconds_to_fill(material, options)
-    ranked = ranked_songs(ranker, songs, order.request, options.length, usable, progress)
-    return Choice(material, [entry.pairing for entry in ranked[: options.variants]])
-
-
-def plans_for(order: Order, choice: Choice, progress: Progress) -> list[Plan]:
-    material, pairings = choice
-    ranker = Ranker(load_matcher(order.matcher), material.story)
-    if not pairings:
-        return list(plans_to_score(material, ranker, order.options, order.scoring, progress))
-    return list(plans_to_song(material, ranker, pairings, order.options))

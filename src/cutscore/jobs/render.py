@@ -30,7 +30,7 @@ def render(
     """
     target = as_path(output)
     check_suffix(target, [*SUFFIXES, *TIMELINE_SUFFIXES])
-    name, plan = ("the plan", plan) if isinstance(plan, Plan) else (plan, load_plan(as_path(plan)))
+    name, plan = ("the plan", plan) if isinstance(plan, Plan) else (plan, load_plan(plan))
     check_writable(target, inputs=[*plan.sources, as_path(name)], overwrite=overwrite)
     try:
         check_sources(plan)

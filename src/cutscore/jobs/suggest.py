@@ -1,5 +1,6 @@
 """Ranking songs for a video."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -14,7 +15,7 @@ from cutscore.errors import UsageError
 from cutscore.match.matcher import load_matcher
 from cutscore.match.ranking import Ranker
 from cutscore.match.reasons import reason_for
-from cutscore.media.discovery import FOOTAGE, SONGS, find
+from cutscore.media.discovery import FOOTAGE, SONGS, Found, find
 from cutscore.plan.score import Mood
 from cutscore.progress import Progress, quiet
 
@@ -60,7 +61,18 @@ def suggest(
     request.check_source(has_music=music is not None)
     clips = find(as_paths(video, "video"), FOOTAGE)
     songs = [] if music is None else find(as_paths(music, "music"), SONGS)
-    ranker = Ranker(load_matcher(as_optional_path(matcher)), read_story(clips, progress))
+    judge = load_matcher(as_optional_path(matcher))
+    return suggestions(Ranker(judge, read_story(clips, progress)), songs, request, length, progress, top)
+
+
+def suggestions(
+    ranker: Ranker,
+    songs: Sequence[Found],
+    request: SongRequest,
+    length: float | None,
+    progress: Progress,
+    top: int | None = None,
+) -> list[Suggestion]:
     usable = material_of(ranker.story, EditOptions()).usable_seconds
     return [
         Suggestion(

@@ -30,7 +30,7 @@ def states_of(entries: Iterable[Entry]) -> dict[Entry, State]:
 
     A mounted drive alone proves nothing, as another drive may have taken its letter.
     """
-    is_present = {entry: os.path.isfile(entry.path) for entry in entries}  # noqa: PTH113 - it never raises.
+    is_present = {entry: os.path.isfile(entry.path) for entry in entries}
     witnessed = {(entry.root, entry.volume) for entry, present in is_present.items() if present}
 
     def absent(entry: Entry) -> State:

@@ -23,15 +23,21 @@ def sound_streams(container: InputContainer) -> list[av.AudioStream]:
     return sorted(streams, key=lambda stream: not stream.disposition & av.stream.Disposition.default)
 
 
+def song_stream(path: Path, container: InputContainer) -> av.AudioStream:
+    if not (streams := sound_streams(container)):
+        raise MediaError(f"{path}: has no sound that can be decoded")
+    return streams[0]
+
+
 def song_tags(path: Path) -> dict[str, str]:
     with opened(path) as container:
-        return tags(container, _song_stream(path, container))
+        return tags(container, song_stream(path, container))
 
 
 def song_samples(path: Path, *, rate: int, channels: int) -> Iterator[Floats]:
     """A whole song. It is always decoded from the top, since seeking in most song formats is only approximate."""
     with opened(path) as container:
-        yield from resampled(audio_frames(container, _song_stream(path, container)), rate=rate, channels=channels)
+        yield from resampled(audio_frames(container, song_stream(path, container)), rate=rate, channels=channels)
 
 
 def audio_frames(container: InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
@@ -73,9 +79,3 @@ def window(blocks: Iterable[Floats], start: int, count: int) -> Iterator[Floats]
         position += len(block)
         if position >= start + count:
             return
-
-
-def _song_stream(path: Path, container: InputContainer) -> av.AudioStream:
-    if not (streams := sound_streams(container)):
-        raise MediaError(f"{path}: has no sound that can be decoded")
-    return streams[0]

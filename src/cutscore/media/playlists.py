@@ -1,14 +1,13 @@
 """M3U playlists, as players and people write them."""
 
 import os
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from cutscore.limits import MOST_PLAYLIST_BYTES
-from cutscore.media.texts import read_text
+from cutscore.media.texts import read_text, spellings
 from cutscore.progress import log
 
 
@@ -22,7 +21,9 @@ def playlist_files(playlist: Path) -> Iterator[Path]:
         entry = line.strip().strip("\ufeff\x1a")
         if not entry or entry.startswith("#"):
             continue
-        places = (playlist.parent / os.path.expanduser(spelling) for spelling in _spellings(entry))  # noqa: PTH111
+        written = _without_scheme(entry)
+        names = spellings(written) + spellings(written.strip("\"'"))
+        places = (playlist.parent / os.path.expanduser(name) for name in names)
         if file := next(filter(os.path.isfile, places), None):
             yield file
         else:
@@ -30,10 +31,9 @@ def playlist_files(playlist: Path) -> Iterator[Path]:
             log.warning("Skipped %s, line %d: %s: %s", playlist, number, entry[:300], cause)
 
 
-def _spellings(entry: str) -> Iterator[str]:
-    """What the entry may mean: as it stands, unquoted, with Windows's separators, or with a Mac's accents."""
-    if entry.lower().startswith("file:"):
-        address = urlsplit("file:" + entry[5:].replace("#", "%23").replace("?", "%3F").replace("[", "%5B"))
-        entry = url2pathname(address.path) if address.netloc in ("", "localhost") else ""
-    for written in entry, entry.strip("\"'").replace("\\", "/"):
-        yield from (written, unicodedata.normalize("NFC", written), unicodedata.normalize("NFD", written))
+def _without_scheme(entry: str) -> str:
+    """A `file:` address as a path, and as nothing if it names another computer."""
+    if not entry.lower().startswith("file:"):
+        return entry
+    address = urlsplit("file:" + entry[5:].replace("#", "%23").replace("?", "%3F").replace("[", "%5B"))
+    return url2pathname(address.path) if address.netloc in ("", "localhost") else ""

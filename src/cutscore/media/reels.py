@@ -6,8 +6,7 @@ from pathlib import Path
 
 from av.container import InputContainer
 
-from cutscore.errors import MediaError
-from cutscore.media.audio import sound_streams
+from cutscore.media.audio import song_stream, sound_streams
 from cutscore.media.container import opened, packets
 from cutscore.media.photos import is_photo
 from cutscore.media.pictures import Size
@@ -49,11 +48,10 @@ def picture_reel(path: Path, timeline_rate: Fraction) -> Reel:
 
 def sound_reel(path: Path, timeline_rate: Fraction) -> Reel:
     with opened(path) as container:
-        if not (streams := sound_streams(container)):
-            raise MediaError(f"{path}: has no sound that can be decoded")
+        stream = song_stream(path, container)
         # By its packets, since an MP3's header only guesses.
-        ticks = max(((each.pts or 0) + (each.duration or 0) for each in packets(container, streams[0])), default=0)
-        duration = (ticks - (streams[0].start_time or 0)) * (streams[0].time_base or Fraction(0))
+        ticks = max(((each.pts or 0) + (each.duration or 0) for each in packets(container, stream)), default=0)
+        duration = (ticks - (stream.start_time or 0)) * (stream.time_base or Fraction(0))
         return Reel(path, timeline_rate, Timecode.zero(timeline_rate), duration, None, *_sound_format(container))
 
 

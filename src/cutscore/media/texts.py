@@ -1,6 +1,7 @@
-"""Text files, in the encodings that editors and spreadsheets save."""
+"""Text files as editors and spreadsheets save them, and the paths that are written in them."""
 
 from pathlib import Path
+from unicodedata import normalize
 
 import charset_normalizer
 
@@ -20,3 +21,12 @@ def read_text(path: Path, what: str, most_bytes: int) -> str:
     if text is None:
         raise CutscoreError(f"{path}: is not text that can be read; save the {what} as UTF-8")
     return str(text)
+
+
+def spellings(path: str) -> list[str]:
+    """What a written path may mean: as it stands, with Windows's separators, or with a Mac's accents.
+
+    The last is the plainest, and suits a file that is yet to be written.
+    """
+    slashed = path.replace("\\", "/")
+    return [each for text in (path, slashed) for each in (text, normalize("NFD", text), normalize("NFC", text))]

@@ -17,7 +17,7 @@ from av.video.frame import PictureType
 from cutscore.arrays import Floats
 from cutscore.media.audio import frames_of
 from cutscore.media.container import OWN_OUTPUT_TAG, file_url
-from cutscore.media.encoders import BITS_A_PIXEL, X264, Encoder
+from cutscore.media.encoders import BITS_A_PIXEL, X264, X264_DRAFT, Encoder
 from cutscore.media.pictures import BT709, Size
 
 SAMPLE_RATE = 48000
@@ -83,3 +83,10 @@ def interleave(container: OutputContainer, *tracks: Packets) -> None:
 def write_sound(path: Path, suffix: str, blocks: Iterable[Floats]) -> None:
     with created(path, suffix) as container:
         interleave(container, encoded_sound(container, blocks))
+
+
+def write_fragment(path: Path, frames: Iterable[av.VideoFrame], size: Size, rate: Fraction) -> None:
+    """A short silent video, laid out so that a browser's Media Source Extensions can join it to others."""
+    options = {"movflags": "frag_keyframe+empty_moov+default_base_moof"}
+    with av.open(file_url(path), "w", format="mp4", container_options=options) as container:
+        interleave(container, encoded_picture(container, frames, size, rate, X264_DRAFT))

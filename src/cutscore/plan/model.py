@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from cutscore.limits import MOST_OUTPUT_HOURS, MOST_OUTPUT_RATE, MOST_OUTPUT_SIDE, MOST_TITLE_CHARACTERS
 from cutscore.plan.score import Score
 from cutscore.plan.shot import Shot, Stretch
-from cutscore.plan.times import Exact
+from cutscore.plan.times import Exact, nearest_frame
 from cutscore.plan.values import Duration, Source, Switch, Value, optional
 
 FORMAT_VERSION: Final = 1
@@ -96,8 +96,7 @@ class Plan(Value):
     def cut_frames(self) -> list[int]:
         """The frame on which each shot starts, then the number of frames. Rounding never adds up."""
         times = [Fraction(0), *(shot.start for shot in self.shots[1:]), self.shots[-1].end]
-        frames = [int(time * self.picture.rate + Fraction(1, 2)) for time in times]
-        return sorted(frames)
+        return sorted(nearest_frame(time, self.picture.rate) for time in times)
 
     @property
     def duration(self) -> Fraction:

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from cutscore.arguments import PathLike, as_path
 from cutscore.errors import PlanError
 from cutscore.limits import MOST_PLAN_BYTES
 from cutscore.outputs import Writer
@@ -47,8 +48,9 @@ def plan_writer(plan: Plan, path: Path) -> dict[Path, Writer]:
     return {path: lambda draft: draft.write_bytes(content)}
 
 
-def load_plan(path: Path) -> Plan:
+def load_plan(path: PathLike) -> Plan:
     """Read a plan, with its paths made absolute."""
+    path = as_path(path)
     document = _read_object(path)
     if isinstance(version := document.get("version"), int) and version > FORMAT_VERSION:
         raise PlanError(f"{path}: is a plan of version {version}, from a newer cutscore; upgrade to open it")
@@ -63,7 +65,7 @@ def load_plan(path: Path) -> Plan:
         raise PlanError(f"{path}: " + "; ".join(map(_explain, faults[:3]))) from error
 
     def locate(source: Path) -> Path:
-        places = [Path(os.path.normpath(folder / os.path.expanduser(source))) for folder in (here, saved_in)]  # noqa: PTH111
+        places = [Path(os.path.normpath(folder / os.path.expanduser(source))) for folder in (here, saved_in)]
         return next(filter(os.path.exists, places), places[0])
 
     return plan.with_sources(cache(locate))

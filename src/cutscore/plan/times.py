@@ -29,4 +29,9 @@ def write_exact(value: Fraction) -> int | float | str:
     return float(value) if Fraction(repr(float(value))) == value else str(value)
 
 
+def nearest_frame(seconds: Fraction | float, rate: Fraction) -> int:
+    """Halves round up, where `round` would take the even frame."""
+    return math.floor(Fraction(seconds) * rate + Fraction(1, 2))
+
+
 Exact = Annotated[Fraction, PlainValidator(read_exact), PlainSerializer(write_exact)]

@@ -6,15 +6,18 @@ from fractions import Fraction
 from itertools import pairwise
 
 from cutscore.arrays import Floats
+from cutscore.errors import PlanError
+from cutscore.media.audio import song_samples, window
 from cutscore.media.clip_sound import clip_samples
 from cutscore.media.photos import is_photo
 from cutscore.media.writer import SAMPLE_RATE
-from cutscore.plan.model import Plan
+from cutscore.plan.model import Plan, Song
 from cutscore.progress import Progress
 from cutscore.rendering.ducking import STEPS_A_SECOND, balance
-from cutscore.rendering.song_track import add_song
 from cutscore.rendering.synthesis import add_score
 from cutscore.rendering.track import Track, faded, samples_in, silent_track
+
+_TOLERATED_SHORTFALL = SAMPLE_RATE // 10
 
 
 @contextmanager
@@ -22,12 +25,26 @@ def soundtrack(plan: Plan, progress: Progress, *, music_only: bool = False) -> I
     """Mastered stereo blocks, exactly as long as the picture."""
     with silent_track(plan.duration) as track:
         if plan.music.kind == "song":
-            add_song(track, plan.music)
+            _add_song(track, plan.music)
         else:
             add_score(track, plan.music, progress)
         if not music_only and any(shot.sound for shot in plan.shots):
             _add_own_sound(track, plan)
         yield track.mastered()
+
+
+def _add_song(track: Track, song: Song) -> None:
+    for number, excerpt in enumerate(song.excerpts, 1):
+        start = samples_in(excerpt.start)
+        count = min(samples_in(excerpt.duration), track.length - start)
+        samples = window(
+            song_samples(song.source, rate=SAMPLE_RATE, channels=2), samples_in(excerpt.source_start), count
+        )
+        if count - track.add(faded(samples, count, excerpt.fade_in, excerpt.fade_out), start) > _TOLERATED_SHORTFALL:
+            end = excerpt.source_start + Fraction(count, SAMPLE_RATE)
+            raise PlanError(
+                f"music, excerpt {number}, duration: runs to {float(end):g} s, past the end of {song.source}"
+            )
 
 
 def _add_own_sound(music: Track, plan: Plan) -> None:

@@ -14,6 +14,9 @@ from cutscore.rendering.synthesis import add_score
 from cutscore.rendering.track import silent_track
 from cutscore.samples.scenes import RATE, SCENES, SIZE, paint
 
+CUT_SECONDS = 20
+"""A length at which the clips leave the editor a choice."""
+
 _SONG_SECONDS = Fraction(30)
 _SONGS: dict[str, tuple[Mood, str, float]] = {
     "Still Water": ("calm", "piano", 0.3),

@@ -9,15 +9,13 @@ from pydantic import Field
 
 from cutscore.drafting.revising import Reviser
 from cutscore.errors import CutscoreError
-from cutscore.folders import cache_folder
+from cutscore.folders import samples_folder
 from cutscore.media.photos import PHOTO_SECONDS, is_photo
 from cutscore.plan.values import Value
-from cutscore.samples.files import sample_clips, sample_songs
+from cutscore.samples.files import CUT_SECONDS, sample_clips, sample_songs
 from cutscore.studio.cutting import Cutter, chosen
 from cutscore.studio.uploads import MOST_UPLOADS, uploaded
 from cutscore.studio.work import Chosen, Mark, Role, Settings, Work
-
-_SAMPLE_SECONDS = 20
 
 Item = TypeVar("Item")
 _Place = Annotated[int, Field(ge=0)]
@@ -64,10 +62,10 @@ class Samples(Change):
     do: Literal["samples"]
 
     def applied(self, work: Work, cutter: Cutter, folder: Path) -> Work:
-        made = cache_folder() / "demo"
+        made = samples_folder()
         footage = tuple(chosen(path, "footage") for path in sample_clips(made, cutter.progress))
         music = tuple(chosen(path, "music") for path in sample_songs(made))
-        return cutter.cut(Work(footage=footage, music=music, settings=Settings(length=_SAMPLE_SECONDS)))
+        return cutter.cut(Work(footage=footage, music=music, settings=Settings(length=CUT_SECONDS)))
 
 
 class Clear(Change):

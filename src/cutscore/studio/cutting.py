@@ -14,10 +14,10 @@ from cutscore.drafting.options import EditOptions, read_aspect, read_pace
 from cutscore.drafting.revising import Reviser
 from cutscore.drafting.scoring import Scoring
 from cutscore.errors import CutscoreError
-from cutscore.jobs.orders import Order, choose, plans_for
-from cutscore.jobs.suggest import suggest
-from cutscore.library.analysers import SONG_ANALYSER
-from cutscore.library.indexing import analyse_all
+from cutscore.jobs.orders import Commission, Order
+from cutscore.jobs.suggest import suggestions
+from cutscore.match.matcher import load_matcher
+from cutscore.match.ranking import Ranker
 from cutscore.media.discovery import FOOTAGE, SONGS, Found, Kind, find, is_own_output
 from cutscore.plan.model import Plan
 from cutscore.progress import Progress, log
@@ -45,9 +45,8 @@ class Cutter:
         songs = [] if work.is_scored or work.song is None else [Found(work.song, named=True)]
         scoring = Scoring(settings.mood, settings.style)
         self.progress("Choosing shots", 0, 0)
-        clips = [Found(path, named=True) for path in story.paths]
-        order = Order(_options(work, story), scoring, SongRequest(), None)
-        return work.but(plan=plans_for(order, choose(order, clips, songs, self.progress), self.progress)[0])
+        commission = Commission.of(Order(_options(work, story), scoring, SongRequest(), None), story)
+        return work.but(plan=commission.plans(commission.chosen_songs(songs, self.progress), self.progress)[0])
 
     def brought_up_to_date(self, work: Work) -> Work:
         """After files are added or removed: the same plan if it can stand, and otherwise a new one."""
@@ -104,9 +103,9 @@ class Cutter:
         try:
             if not (files := [replace(file, named=False) for file in _found(work.music, SONGS)]):
                 raise CutscoreError("none of the songs is there any more: add some, or compose a score")
-            songs = list(analyse_all(files, SONG_ANALYSER, self.progress).results)
+            ranker = Ranker(load_matcher(), self._story(work))
             self.progress("Ranking songs", 0, 0)
-            ranked = suggest(self._story(work).paths, music=songs, length=work.settings.length, progress=self.progress)
+            ranked = suggestions(ranker, files, SongRequest(), work.settings.length, self.progress)
         except CutscoreError:
             if work.is_scored:  # The fault is reported when a song is asked for.
                 return work

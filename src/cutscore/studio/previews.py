@@ -17,9 +17,8 @@ import numpy as np
 from PIL import Image
 
 from cutscore.media.audio import song_samples, window
-from cutscore.media.fragments import write_fragment
 from cutscore.media.pictures import Size, pixels_from, size_within
-from cutscore.media.writer import SAMPLE_RATE, write_sound
+from cutscore.media.writer import SAMPLE_RATE, write_fragment, write_sound
 from cutscore.outputs import Writer, deliver
 from cutscore.plan.model import Picture, Plan
 from cutscore.plan.shot import Shot

@@ -45,7 +45,7 @@ async def receive(folder: Path, role: Role, name: str, size: int, modified: floa
 def uploaded(folder: Path, role: Role, name: str) -> Path:
     """The page can name nothing but what it sent."""
     path = folder / role / name
-    if _UNSAFE.search(name) or name.startswith(".") or not os.path.isfile(path):  # noqa: PTH113 - it never raises.
+    if _UNSAFE.search(name) or name.startswith(".") or not os.path.isfile(path):
         raise CutscoreError(f"{name}: was not uploaded")
     return path
 

@@ -15,6 +15,7 @@ from cutscore.media.reels import Reel, picture_reel
 from cutscore.media.timecode import Timecode
 from cutscore.plan.model import Excerpt, Plan
 from cutscore.plan.shot import Shot
+from cutscore.plan.times import nearest_frame
 
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _TOLERATED_SHORTFALL = Fraction(1, 5)
@@ -122,11 +123,6 @@ def lay_out(plan: Plan, name: str, music: Reel, markers: Sequence[Marker]) -> Ti
     heard = _music(plan.music.excerpts if plan.music.kind == "song" else whole, music, plan.cut_frames[-1])
     size, in_order = (picture.width, picture.height), sorted(heard, key=lambda clip: clip.start)
     return Timeline(as_text(name), size, picture.rate, _pictures(plan), in_order, markers)
-
-
-def nearest_frame(seconds: Fraction | float, rate: Fraction) -> int:
-    """Rounded as a plan's cuts are."""
-    return math.floor(Fraction(seconds) * rate + Fraction(1, 2))
 
 
 def _pictures(plan: Plan) -> list[Clip]:

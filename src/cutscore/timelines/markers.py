@@ -7,8 +7,9 @@ from cutscore.library.analysers import SONG_ANALYSER
 from cutscore.library.indexing import analyse_one
 from cutscore.plan.model import Plan, Song
 from cutscore.plan.score import BEATS_PER_BAR
+from cutscore.plan.times import nearest_frame
 from cutscore.progress import Progress
-from cutscore.timelines.layout import Marker, as_text, nearest_frame
+from cutscore.timelines.layout import Marker, as_text
 
 _EARLY_SECONDS = 0.02  # An excerpt starts on a beat only to within this.
 _SHORTEST_SECTION_SECONDS = 1

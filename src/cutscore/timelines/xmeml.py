@@ -8,7 +8,8 @@ from xml.etree.ElementTree import Element
 
 from cutscore.media.pictures import Size, has_shape_of
 from cutscore.media.timecode import Timecode
-from cutscore.timelines.layout import Clip, Timeline, nearest_frame
+from cutscore.plan.times import nearest_frame
+from cutscore.timelines.layout import Clip, Timeline
 from cutscore.timelines.markup import add, document_of, fill
 
 _IN_TRANSITION = _NO_END = -1

@@ -16,7 +16,7 @@ from cutscore.edit.takes import Span
 
 
 @dataclass(frozen=True)
-class Cut:
+class _Cut:
     """A stretch of a clip, in frames of the result."""
 
     clip: int
@@ -40,14 +40,14 @@ def on_grid(story: Story, choose: Callable[[int], Ints], slots: int, total: int)
         slots = min(math.ceil(slots * total / room), len(story.clip_of))  # Short clips need more, shorter slots.
     starts = [round(place * SEGMENT_SECONDS * rate) for place in (segments - story.first_segments[clips]).tolist()]
     moments = list(zip(clips.tolist(), starts, strict=True))
-    cuts = lay_out(moments, clip_frames.tolist(), total, least_jump=round(LEAST_JUMP_SECONDS * rate))
+    cuts = _lay_out(moments, clip_frames.tolist(), total, least_jump=round(LEAST_JUMP_SECONDS * rate))
     whole = [Span(clip, 0, float(each.facts.duration)) for clip, each in enumerate(story.clips)]
     return [Clipping(whole[cut.clip], float(cut.start / rate), cut.frames) for cut in cuts]
 
 
-def lay_out(
+def _lay_out(
     moments: Sequence[tuple[int, int]], clip_frames: Sequence[int], total: int, *, least_jump: int
-) -> list[Cut]:
+) -> list[_Cut]:
     """Give each moment, a clip and a frame in it, an equal slot of `total` frames, as nearly as the clips allow.
 
     The moments are in story order, and their clips must hold `total` frames between them. Where a cut would skip
@@ -55,7 +55,7 @@ def lay_out(
     """
     by_clip = [(clip, [start for _, start in run]) for clip, run in groupby(moments, lambda moment: moment[0])]
     room_later = sum(clip_frames[clip] for clip, _ in by_clip)
-    cuts: list[Cut] = []
+    cuts: list[_Cut] = []
     position = slots = 0
     for clip, starts in by_clip:
         slots += len(starts)
@@ -67,13 +67,13 @@ def lay_out(
     return cuts
 
 
-def _within_clip(clip: int, starts: list[int], frames: int, available: int, least_jump: int) -> list[Cut]:
+def _within_clip(clip: int, starts: list[int], frames: int, available: int, least_jump: int) -> list[_Cut]:
     edges = [frames * slot // len(starts) for slot in range(len(starts) + 1)]
-    cuts: list[Cut] = []
+    cuts: list[_Cut] = []
     for wanted, (before, after) in zip(starts, pairwise(edges), strict=True):
         start = min(wanted, available - (frames - before))  # Leaves room for the shots to come.
         if cuts and start - cuts[-1].end < least_jump:
             cuts[-1] = replace(cuts[-1], frames=cuts[-1].frames + after - before)
         elif after > before:
-            cuts.append(Cut(clip, start, after - before))
+            cuts.append(_Cut(clip, start, after - before))
     return cuts
