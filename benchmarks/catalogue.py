@@ -1,4 +1,4 @@
-"""The figures of docs/library.md and docs/cluster.md: python benchmarks/catalogue.py PART DATA.
+"""The figures of the library and of a cluster: python benchmarks/catalogue.py PART DATA.
 
 Each part works in a temporary library. `search` and `variety` keep the real analyses in the usual one.
 """
