@@ -6,7 +6,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,7 @@ from timing import Timing, ffmpeg, job, report, timed
 
 PEERS = sys.executable, "-Wignore", Path(__file__).with_name("peers.py")
 DECODING = "FFmpeg decoding it"
+WAYS = (False, ""), (True, ", from Python")
 
 
 class Bench:
@@ -32,57 +33,22 @@ class Bench:
         report("`cutscore --help`", Timing(ours), "importing NumPy", numpy)
 
     def phone(self) -> None:
-        for python, how in (False, ""), (True, ", from Python"):
-            cache = self._empty_cache()
-            report(
-                f"`make`, 1080p H.264, empty cache{how}",
-                self._make(self._phone, cache, python=python),
-                DECODING,
-                self._phone_decoding,
-            )
-            report(
-                f"The same, warm, another seed{how}",
-                self._make(self._phone, cache, python=python, seed=1),
-                DECODING,
-                self._phone_decoding,
-            )
-        report(
-            "Analysis alone, by `suggest`",
-            job("suggest", self._phone, cache=self._empty_cache(), music=self._song),
-            DECODING,
-            self._phone_decoding,
-        )
+        baseline = DECODING, self._phone_decoding
+        for python, how in WAYS:
+            make = partial(self._make, self._phone, self._empty_cache(), python=python)
+            report(f"`make`, 1080p H.264, empty cache{how}", make(), *baseline)
+            report(f"The same, warm, another seed{how}", make(seed=1), *baseline)
+        ours = job("suggest", self._phone, cache=self._empty_cache(), music=self._song)
+        report("Analysis alone, by `suggest`", ours, *baseline)
 
     def encoding(self) -> None:
-        self._make(self._phone, cache := self._empty_cache())
+        make = partial(self._make, self._phone, self._empty_cache())
+        make()
         same_shots = shutil.copy(self._scratch / "out.mp4", self._scratch / "copied.mp4")
-        baseline = ffmpeg(
-            "-i",
-            same_shots,
-            "-c:v",
-            "libx264",
-            "-preset",
-            "veryfast",
-            "-crf",
-            20,
-            "-g",
-            60,
-            "-c:a",
-            "aac",
-            self._scratch / "peer.mp4",
-        )
-        report(
-            "`make --encode`, warm",
-            self._make(self._phone, cache, encode=True),
-            "FFmpeg encoding 60 s",
-            baseline.seconds,
-        )
-        report(
-            "The same with `--draft`",
-            self._make(self._phone, cache, encode=True, draft=True),
-            "the same",
-            baseline.seconds,
-        )
+        alike = "-c:v", "libx264", "-preset", "veryfast", "-crf", 20, "-g", 60, "-c:a", "aac"
+        baseline = ffmpeg("-i", same_shots, *alike, self._scratch / "peer.mp4").seconds
+        report("`make --encode`, warm", make(encode=True), "FFmpeg encoding 60 s", baseline)
+        report("The same with `--draft`", make(encode=True, draft=True), "the same", baseline)
 
     def hour(self) -> None:
         """Six different clips, 62 times each, so FFmpeg's time is taken on the six and multiplied."""
@@ -118,18 +84,11 @@ class Bench:
     def compose(self) -> None:
         video = joined([converted(clip, "360p", self._work) for clip in self._tens[:3]], self._work / "360p.mp4")
         baseline = timed(*PEERS, "farneback", video).seconds
-        for python, how in (False, ""), (True, ", from Python"):
-            ours = job(
-                "compose",
-                video,
-                cache=self._empty_cache(),
-                python=python,
-                output=self._scratch / "scored.mp4",
-                overwrite=True,
-            )
+        compose = partial(job, "compose", output=self._scratch / "scored.mp4", overwrite=True)
+        for python, how in WAYS:
+            ours = compose(video, cache=self._empty_cache(), python=python)
             report(f"`compose`, 30 s of 360p{how}", ours, "Farneback flow alone", baseline)
-        long = joined([video] * 20, self._work / "360p long.mp4")
-        ours = job("compose", long, cache=self._empty_cache(), output=self._scratch / "scored.mp4", overwrite=True)
+        ours = compose(joined([video] * 20, self._work / "360p long.mp4"), cache=self._empty_cache())
         report("`compose`, 10 min of 360p", ours, "20 times that flow", 20 * baseline)
         stepped, eager = map(float, timed(*PEERS, "stepping", 2000).output.split())
         report("Stepping 2,000 tokens", Timing(stepped), "eager torch", eager)
@@ -150,13 +109,9 @@ class Bench:
         folder = copies([*self._songs, *self._songs[:5]], 1, self._work / "songs")
         timed(*PEERS, "librosa_index", copies(self._songs[:1], 1, self._work / "song"))  # It compiles on first use.
         baseline = timed(*PEERS, "librosa_index", folder).seconds
-        for python, how in (False, ""), (True, ", from Python"):
-            report(
-                f"`index`, an hour of songs{how}",
-                job("index", folder, cache=self._empty_cache(), python=python),
-                "librosa",
-                baseline,
-            )
+        for python, how in WAYS:
+            ours = job("index", folder, cache=self._empty_cache(), python=python)
+            report(f"`index`, an hour of songs{how}", ours, "librosa", baseline)
 
     @cached_property
     def _song(self) -> Path:
@@ -174,16 +129,8 @@ class Bench:
         return Path(tempfile.mkdtemp(dir=self._scratch))
 
     def _make(self, footage: Path, cache: Path, **options: object) -> Timing:
-        return job(
-            "make",
-            footage,
-            cache=cache,
-            music=self._song,
-            length=60,
-            output=self._scratch / "out.mp4",
-            overwrite=True,
-            **options,
-        )
+        output = self._scratch / "out.mp4"
+        return job("make", footage, cache=cache, music=self._song, length=60, output=output, overwrite=True, **options)
 
 
 def main() -> None:
