@@ -126,6 +126,13 @@ def test_moments_can_be_forced_in_and_out(edit):
     assert all(start >= 4 for start, _ in shown(plan, "clip5.mp4"))
 
 
+def test_a_moment_given_as_a_value_is_read_and_checked_as_its_text_is(edit):
+    assert edit(include=cutscore.Moment("clip7.mp4", 1, 4.5)) == edit(include="clip7.mp4@1-4.5")
+    for moment in "clip7.mp4@4-1", cutscore.Moment("clip7.mp4", 4, 1), cutscore.Moment("clip7.mp4", -1):
+        with pytest.raises(cutscore.UsageError, match=r"clip7\.mp4: a moment must start"):
+            edit(exclude=moment)
+
+
 def test_a_seed_repeats_and_variants_differ(tmp_path, edit):
     assert edit(seed=4) == edit(seed=4)
     edit(variants=3, length=10)

@@ -31,6 +31,9 @@ class Moment:
     end: float | None = None
 
 
+Moments = PathLike | Moment | Sequence[PathLike | Moment]
+
+
 @dataclass(frozen=True)
 class EditOptions:
     length: float | None = None
@@ -89,16 +92,20 @@ def read_aspect(aspect: str | None) -> Fraction | None:
     return shape
 
 
-def read_moments(moments: PathLike | Sequence[PathLike | Moment]) -> list[Moment]:
+def read_moments(moments: Moments) -> list[Moment]:
     """Each is FILE, FILE@TIME or FILE@START-END, with times as 75, 1:15 or 0:01:15.5."""
-    listed = [moments] if isinstance(moments, str | os.PathLike) else moments
-    return [moment if isinstance(moment, Moment) else _read_moment(os.fspath(moment)) for moment in listed]
+    listed = [moments] if isinstance(moments, str | os.PathLike | Moment) else moments
+    return [_checked(moment if isinstance(moment, Moment) else _read_moment(os.fspath(moment))) for moment in listed]
 
 
 def _read_moment(text: str) -> Moment:
     if os.path.exists(as_path(text)) or not (parts := _TIMES.fullmatch(text)):
         return Moment(as_path(text))
-    start, end = read_clock(parts[2]), read_clock(parts[3]) if parts[3] else None
-    if end is not None and end <= start:
-        raise UsageError(f"{text}: the stretch must end after it starts")
-    return Moment(as_path(parts[1]), start, end)
+    return Moment(as_path(parts[1]), read_clock(parts[2]), read_clock(parts[3]) if parts[3] else None)
+
+
+def _checked(moment: Moment) -> Moment:
+    start, end = moment.start or 0, moment.end
+    if not 0 <= start < (math.inf if end is None else end):
+        raise UsageError(f"{moment.path}: a moment must start at 0 or later, and end after it starts")
+    return Moment(as_path(moment.path), moment.start if end is None else start, end)

@@ -1,12 +1,10 @@
 """The main job: footage in, a music video out."""
 
-from collections.abc import Sequence
-
 from cutscore.arguments import PathLike, Paths, as_optional_path, as_path, as_paths
 from cutscore.choosing.filters import Range, read_filter
 from cutscore.choosing.songs import SongRequest
 from cutscore.drafting.footage import read_story
-from cutscore.drafting.options import EditOptions, Editor, Moment, read_aspect, read_moments, read_pace
+from cutscore.drafting.options import EditOptions, Editor, Moments, read_aspect, read_moments, read_pace
 from cutscore.drafting.scoring import Scoring
 from cutscore.jobs.orders import Commission, Destination, Order
 from cutscore.library.pools import LOCAL
@@ -36,8 +34,8 @@ def make(
     seed: int | None = None,
     pace: str | float = 1,
     aspect: str | None = None,
-    include: Sequence[PathLike | Moment] = (),
-    exclude: Sequence[PathLike | Moment] = (),
+    include: Moments = (),
+    exclude: Moments = (),
     any_order: bool = False,
     dissolve: float = 0,
     title: str | None = None,
