@@ -81,15 +81,13 @@ class _Step(nn.Module):
 
     def forward(self, context: Tensor, state: Tensor) -> Tensor:
         carried = iter(torch.split(state, self.sizes, 1)[1:])
-        leads, outputs, states = [], [], []
-        for transformer, word in zip(
-            (self.network.rhythm, self.network.note), self.network.embed(context.long()), strict=True
-        ):
-            output, block_states = transformer.step(word, carried)
-            leads.append(transformer.leads(output))
-            outputs.append(output)
-            states += block_states
-        return torch.cat([*leads, *outputs, *states], 1)
+        network = self.network
+        rhythm, note = network.embed(context.long())
+        rhythm, rhythm_states = network.rhythm.step(rhythm, carried)
+        note, note_states = network.note.step(note, carried)
+        rhythm = rhythm if rhythm_states else note
+        leads = network.rhythm.leads(rhythm), network.note.leads(note)
+        return torch.cat([*leads, rhythm, note, *rhythm_states, *note_states], 1)
 
 
 class _Details(nn.Module):

@@ -22,8 +22,11 @@ class Size:
     heads: int
     feed_forward: int
     rhythm_layers: int
+    """With none there is a single Transformer, whose output the rhythm's heads read too."""
     note_layers: int
     dropout: float = 0.0
+    is_mixed: bool = True
+    """Otherwise α and β stay at zero."""
 
 
 SIZES = {
@@ -152,8 +155,8 @@ class Composer(nn.Module):
         super().__init__()
         self.size = size
         self.embeddings = nn.ModuleList(SummedEmbedding(group, size.width) for group in GROUPS)
-        self.alpha = nn.Parameter(torch.tensor([0.7]))
-        self.beta = nn.Parameter(torch.tensor([0.5]))
+        self.alpha = nn.Parameter(torch.tensor([0.7 * size.is_mixed]), requires_grad=size.is_mixed)
+        self.beta = nn.Parameter(torch.tensor([0.5 * size.is_mixed]), requires_grad=size.is_mixed)
         self.rhythm = Transformer(size, is_rhythm=True)
         self.note = Transformer(size, is_rhythm=False)
 
@@ -165,9 +168,11 @@ class Composer(nn.Module):
 
     def forward(self, context: Tensor, hints: Tensor) -> Tensor:
         """The logits of all ATTRIBUTES side by side: (batch, length, values)."""
+        rhythm, note = self.embed(context)
+        note = self.note(note)
+        rhythm = self.rhythm(rhythm) if self.size.rhythm_layers else note
         logits = []
-        for transformer, words in zip((self.rhythm, self.note), self.embed(context), strict=True):
-            hidden = transformer(words)
+        for transformer, hidden in (self.rhythm, rhythm), (self.note, note):
             logits += [transformer.leads(hidden), transformer.detail_logits(hidden, hints)]
         return torch.cat(logits, -1).float()
 
