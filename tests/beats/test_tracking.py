@@ -38,7 +38,7 @@ def drone(seconds):
 
 
 def track(samples):
-    return track_beats(spectrum_of([samples.astype(np.float32)]))
+    return track_beats(spectrum_of([samples.astype(np.float32)]))[:2]
 
 
 @pytest.mark.parametrize(("first", "gap", "count"), [(0.25, 0.5, 12), (2.025, 0.5, 8), (0.73, 0.6, 9)])
@@ -75,7 +75,7 @@ def test_a_song_that_speeds_up_for_five_minutes_is_followed():
 @pytest.mark.parametrize("tempo", [96, 150])
 def test_a_tune_gives_its_beats_and_bars(tempo):
     samples = resampled(frames_of([groove(tempo, 26)[:, None]], writer.SAMPLE_RATE), rate=SAMPLE_RATE, channels=1)
-    beats, downbeats = track_beats(spectrum_of(samples))
+    beats, downbeats, _ = track_beats(spectrum_of(samples))
     truth = np.arange(0, 26, 60 / tempo)
     assert f_measure(beats, truth, 0.03) > 0.95
     assert f_measure(downbeats, truth[::4], 0.03) > 0.9

@@ -1,5 +1,7 @@
 """Beats and downbeats: a network's odds for each frame, decoded into runs of beats and then into bars."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from cutscore.analysis.bars import bar_starts
@@ -16,16 +18,24 @@ _LEAST_ODDS_AT_AN_END = -1.0
 _CUT_OFF_FRAMES = 2  # The last windows run past the file's end, which can sound like an onset.
 
 
-def track_beats(spectrum: Spectrum) -> tuple[Floats, Floats]:
-    """Beats and downbeats in seconds. Every downbeat is a beat, and where there is no pulse there are neither."""
+class Tracked(NamedTuple):
+    """Times are seconds. Every downbeat is a beat, and where there is no pulse there are neither."""
+
+    beats: Floats
+    downbeats: Floats
+    odds: Floats
+    """See `beat_odds`."""
+
+
+def track_beats(spectrum: Spectrum) -> Tracked:
     odds = beat_odds(spectrum, shipped_network())
     # The network would count on into silence.
     odds[spectrum.mel.sum(axis=1) < _SILENT_SHARE * usual_power(spectrum), BEAT] = -np.inf
-    return decode_beats(odds)
+    return Tracked(*decode_beats(odds), odds)
 
 
 def decode_beats(odds: Floats) -> tuple[Floats, Floats]:
-    """`track_beats`, from the result of `beat_odds`."""
+    """Beats and downbeats, from the result of `beat_odds`."""
     beats: list[Floats] = [np.zeros(0)]
     downbeats: list[Floats] = [np.zeros(0)]
     for run in follow_beats(odds[:, BEAT], odds[:, PULSE]):

@@ -4,13 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cutscore.analysis.segments import SEGMENT_SECONDS
 from cutscore.analysis.series import correlations
 from cutscore.arrays import Floats
 from cutscore.media.facts import ClipFacts
 
 MEASURES = ("lightness", "contrast", "saturation", "warmth", "speed", "subject_speed", "flicker", "drift")
-LOW_LEVEL = 3 * len(MEASURES)
-MOTION_FEATURES = [column for column in range(LOW_LEVEL) if column % len(MEASURES) >= MEASURES.index("speed")]
+# The columns of `ClipAnalysis.features`.
+COLOUR_AND_MOTION = slice(3 * len(MEASURES))
+CUT_RATE = COLOUR_AND_MOTION.stop
+CONTENT = slice(CUT_RATE + 1, None)
+MOTION_FEATURES = [
+    *(column for column in range(CUT_RATE) if column % len(MEASURES) >= MEASURES.index("speed")),
+    CUT_RATE,
+]
 TRAITS = (
     *("sharpness", "detail", "highlights"),  # See `picture.clarity`.
     *("camera_speed", "shake", "damage"),
@@ -18,6 +25,7 @@ TRAITS = (
     *("speech", "voice_level"),  # See `voices.voices_of`.
 )
 
+_CUT_RATE_SECONDS = 30
 _SAME_SCENE = 0.5  # Correlation of two pictures' logits.
 _FAINTEST_MOTION = np.array([0.003, 0.003, 0.002, 0.01])  # Below these, the four motion values are noise.
 
@@ -32,7 +40,8 @@ class ClipAnalysis:
     layouts: Floats
     """(segments, 144): see `picture.layout`."""
     content: Floats
-    """(segments, 1000): ImageNet logits."""
+    texture: Floats
+    """(segments, ...): see `backbone.Sight`."""
     traits: Floats
     """(segments, 11), in the order of `TRAITS`: what the editor goes by, and the matcher does not."""
     times: Floats
@@ -51,16 +60,31 @@ class ClipAnalysis:
 
     @property
     def features(self) -> Floats:
-        """(segments, 1024): least, mean and most of each measure over a glimpse and its two neighbours; content."""
+        """(segments, 1025): least, mean and most of each measure over three glimpses; the cut rate; content."""
         values = self.measures
         values[:, 4:] = np.log(values[:, 4:] + _FAINTEST_MOTION)
         padded = np.pad(values, ((1, 1), (0, 0)), mode="edge")
         near = np.stack([padded[:-2], values, padded[2:]])
-        return np.hstack([near.min(axis=0), near.mean(axis=0), near.max(axis=0), self.content], dtype=np.float32)
+        columns = [near.min(axis=0), near.mean(axis=0), near.max(axis=0), self._cut_rate(), self.content]
+        return np.column_stack(columns).astype(np.float32)
+
+    def _cut_rate(self) -> Floats:
+        """The logarithm of the cuts in the half minute around each glimpse, or in as much of it as there is."""
+        duration = float(self.facts.duration)
+        reach = min(duration, _CUT_RATE_SECONDS)
+        starts = (self.times - reach / 2).clip(0, duration - reach)
+        cuts = np.searchsorted(self.cuts, starts + reach) - np.searchsorted(self.cuts, starts)
+        return np.log1p(cuts / _share_watched(duration))
 
 
 def rawness(features: Floats) -> float:
-    """1 for a clip that stays on one scene, down to 0 for one that jumps to another at every fourth glimpse."""
-    content = features[:, LOW_LEVEL:]
+    """1 for one unbroken take, down to 0 for a clip with two cuts a half minute, or a new scene every four glimpses."""
+    content = features[:, CONTENT]
     jumps = (correlations(content[1:], content[:-1]) < _SAME_SCENE).sum()
-    return max(1 - 4 * int(jumps) / (len(features) + 3), 0)  # One jump in a short clip proves little.
+    cuts = np.expm1(features[:, CUT_RATE]).mean() * _share_watched(len(features) * SEGMENT_SECONDS)
+    return max(1 - max(4 * int(jumps) / (len(features) + 3), float(cuts) / 2), 0)  # One of either proves little.
+
+
+def _share_watched(seconds: float) -> float:
+    """Of the span over which cuts are counted. A clip of a few seconds is too short to multiply up."""
+    return min(max(seconds / _CUT_RATE_SECONDS, 1 / 3), 1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cutscore.analysis.series import moving_mean
-from cutscore.analysis.spectrum import FRAME_RATE, Spectrum
+from cutscore.analysis.spectrum import FRAME_RATE, MEL_BANDS, Spectrum
 from cutscore.arrays import Floats
 
 SHORTEST_BEAT, LONGEST_BEAT = FRAME_RATE * 60 // 240, FRAME_RATE * 60 // 40  # In frames.
@@ -20,6 +20,11 @@ def usual_power(spectrum: Spectrum) -> float:
 def mel_decibels(spectrum: Spectrum) -> Floats:
     """(frames, bands), relative to `usual_power`."""
     return 10 * np.log10(spectrum.mel / np.float32(usual_power(spectrum)) + np.float32(10 ** (_FLOOR_DB / 10)))
+
+
+def mel_cosines(count: int) -> Floats:
+    """(bands, count): the first shapes of the cosine transform across the mel bands."""
+    return np.cos(np.pi * np.outer(np.arange(MEL_BANDS) + 0.5, np.arange(count)) / MEL_BANDS, dtype=np.float32)
 
 
 def rises(decibels: Floats) -> Floats:

@@ -19,6 +19,11 @@ def span_means(values: Floats, starts: Ints, stops: Ints) -> Floats:
     return ((sums[stops] - sums[starts]).T / np.maximum(stops - starts, 1)).T.astype(np.float32)
 
 
+def span_spreads(values: Floats, starts: Ints, stops: Ints) -> Floats:
+    """The standard deviation of the same."""
+    return np.sqrt(np.maximum(span_means(values**2, starts, stops) - span_means(values, starts, stops) ** 2, 0))
+
+
 def is_peak(values: Floats, reach: int) -> np.typing.NDArray[np.bool_]:
     """Whether each value is the first highest within `reach` places."""
     padded = np.pad(values, reach, constant_values=-np.inf)

@@ -54,7 +54,7 @@ class SongFacts:
 class SongAnalysis:
     facts: SongFacts
     features: Floats
-    """(segments, 46): see `sound.SOUND_FEATURES`."""
+    """(segments, features): see `sound.SOUND_FEATURES`."""
     beats: Floats
     downbeats: Floats
     sections: Floats
@@ -88,12 +88,12 @@ def analyse_song(path: Path) -> SongAnalysis:
     )
     first_sound, last_sound = max(int(audible[0]) - 2, 0) / FRAME_RATE, int(audible[-1]) / FRAME_RATE
     dies_away = int(loud[-1]) / FRAME_RATE + _RING_SECONDS
-    beats, downbeats = track_beats(spectrum)
+    beats, downbeats, _ = tracked = track_beats(spectrum)
     ending = dies_away if dies_away < spectrum.duration else None
     named = tags.get("title"), tags.get("artist"), tags.get("genre"), _lyrics_in(tags)
     facts = SongFacts(spectrum.duration, first_sound, last_sound, ending, *named)
     form = section_starts(spectrum, downbeats), phrase_starts(spectrum), bar_sketches(spectrum, downbeats)
-    return SongAnalysis(facts, sound_features(spectrum), beats, downbeats, *form)
+    return SongAnalysis(facts, sound_features(spectrum, tracked), beats, downbeats, *form)
 
 
 def _lyrics_in(tags: Mapping[str, str]) -> str | None:

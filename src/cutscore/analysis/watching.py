@@ -25,7 +25,7 @@ from cutscore.media.pictures import size_with_area
 from cutscore.media.skim import Glimpse, skim
 from cutscore.media.splicing import seams, splice_key
 from cutscore.media.video import Video, opened_video
-from cutscore.models.backbone import content_of
+from cutscore.models.backbone import sight_of
 
 _SEGMENTS_A_TASK = 30  # A long clip is shared among workers, and none holds more than a minute of glimpses.
 _CAMERA_SPEED, _SHAKE, _SPEECH, _VOICE_LEVEL = map(TRAITS.index, ("camera_speed", "shake", "speech", "voice_level"))
@@ -57,8 +57,10 @@ def _analyse_photo(path: Path) -> ClipAnalysis:
     picture = photo_pixels(path, size_with_area(facts.size, look.PICTURE_AREA))
     edges, never = segment_edges(facts.duration), np.zeros(0)
     columns = (np.repeat(column, len(edges) - 1, axis=0) for column in _describe([Glimpse(picture, picture, 0, 0)]))
-    measures, layouts, content, traits = columns
-    return ClipAnalysis(facts, measures, layouts, content, traits, np.array(edges[:-1], float), never, never, never)
+    measures, layouts, content, texture, traits = columns
+    return ClipAnalysis(
+        facts, measures, layouts, content, texture, traits, np.array(edges[:-1], float), never, never, never
+    )
 
 
 def _analyse_span(path: Path, offset: float, closely: bool, first_segment: int) -> ClipAnalysis:
@@ -70,7 +72,7 @@ def _analyse_span(path: Path, offset: float, closely: bool, first_segment: int) 
         edges = segment_edges(duration)[first_segment : first_segment + _SEGMENTS_A_TASK + 2]
         own = slice(min(len(edges) - 1, _SEGMENTS_A_TASK))
         seen = skim(video, [edge + offset for edge in edges], area=look.PICTURE_AREA)
-        measures, layouts, content, traits = _describe(seen.glimpses)
+        measures, layouts, content, texture, traits = _describe(seen.glimpses)
         times = np.array([glimpse.time for glimpse in seen.glimpses])
         cuts = hidden_cuts(video, seen.packets, times, layouts, content) if closely else np.zeros(0)
         if closely:
@@ -79,11 +81,13 @@ def _analyse_span(path: Path, offset: float, closely: bool, first_segment: int) 
         key = splice_key(video, seen.looks[0]) if len(seen.looks) == 1 else None
         starts, stops = seams(seen.packets, video.rate) if key else (np.zeros(0), np.zeros(0))
         facts = clip_facts(video, duration, seen.looks[0].size, key if len(starts) else None)
-    return ClipAnalysis(facts, measures[own], layouts[own], content[own], traits[own], times[own], cuts, starts, stops)
+    return ClipAnalysis(
+        facts, measures[own], layouts[own], content[own], texture[own], traits[own], times[own], cuts, starts, stops
+    )
 
 
-def _describe(glimpses: list[Glimpse]) -> tuple[Floats, Floats, Floats, Floats]:
-    measures, layouts, content, traits = [], [], [], []
+def _describe(glimpses: list[Glimpse]) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+    measures, layouts, sights, traits = [], [], [], []
     for glimpse in glimpses:
         inside = look.inside_bars(glimpse.first)
         picture = glimpse.first[inside]
@@ -91,15 +95,10 @@ def _describe(glimpses: list[Glimpse]) -> tuple[Floats, Floats, Floats, Floats]:
         subject = subject_of(glimpse.first, motion.flow if picture.shape == glimpse.first.shape else None)
         measures.append([*look.colour_theme(picture), motion.speed, motion.subject_speed, motion.flicker])
         layouts.append(look.layout(glimpse.first))
-        content.append(content_of(picture))
+        sights.append(sight_of(picture))
         traits.append([*look.clarity(picture), motion.camera_speed, 0, glimpse.is_near_damage, *subject, 0, SILENT_DB])
-    half = np.float16
-    return (
-        np.array(measures, np.float32),
-        np.array(layouts, half),
-        np.array(content, half),
-        np.array(traits, np.float32),
-    )
+    content, texture = (np.array(each, np.float16) for each in zip(*sights, strict=True))
+    return np.array(measures, np.float32), np.array(layouts, np.float16), content, texture, np.array(traits, np.float32)
 
 
 def _listen(video: Video, edges: Floats) -> Floats:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from cutscore.analysis.beats import track_beats
 from cutscore.analysis.sound import sound_features
 from cutscore.analysis.spectrum import SAMPLE_RATE as ANALYSIS_RATE
 from cutscore.analysis.spectrum import spectrum_of
@@ -55,7 +56,8 @@ def best_score(
 
     def fit(take: Score) -> float:
         played = frames_of([audition(take, start, _AUDITION_SECONDS)], SAMPLE_RATE)
-        sound = sound_features(spectrum_of(resampled(played, rate=ANALYSIS_RATE, channels=1)))
+        spectrum = spectrum_of(resampled(played, rate=ANALYSIS_RATE, channels=1))
+        sound = sound_features(spectrum, track_beats(spectrum))
         places = np.linspace(start, length - start, len(sound), endpoint=False) / length
         return float(matcher.similarity(pseudo[(places * len(pseudo)).astype(int)], sound).mean())
 

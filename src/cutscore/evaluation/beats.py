@@ -24,7 +24,7 @@ def evaluate_beats(data: Path, *, progress: Progress) -> list[Figure]:
     recordings = annotated_recordings(data, ("valid", "test"))
     tracked = []
     for recording in recordings:
-        tracked.append((recording, *track_beats(listen(recording.path)), _librosa_beats(recording.path)))
+        tracked.append((recording, *track_beats(listen(recording.path))[:2], _librosa_beats(recording.path)))
         progress("Tracking beats", len(tracked), len(recordings))
     test = [result for result in tracked if result[0].split == "test"]
     return [*(_figures("test", test) if test else []), *_figures("valid+test", tracked)]

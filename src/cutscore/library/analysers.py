@@ -57,7 +57,7 @@ def _as_one_task(analyse: Callable[[Path], Analysis]) -> Callable[[Path, Mapper]
     return lambda path, mapper: next(iter(mapper(analyse, [path])))
 
 
-CLIP_ANALYSER = Analyser("clip", 1, "Watching footage", ClipAnalysis, analyse_clip, fetch_backbone)
+CLIP_ANALYSER = Analyser("clip", 2, "Watching footage", ClipAnalysis, analyse_clip, fetch_backbone)
 CUTS_ANALYSER = Analyser("cuts", 1, "Finding cuts", Dynamics, _as_one_task(partial(analyse_dynamics, with_flow=False)))
 DYNAMICS_ANALYSER = Analyser("dynamics", 1, "Following the motion", Dynamics, _as_one_task(analyse_dynamics))
-SONG_ANALYSER = Analyser("song", 1, "Listening to songs", SongAnalysis, _as_one_task(analyse_song))
+SONG_ANALYSER = Analyser("song", 2, "Listening to songs", SongAnalysis, _as_one_task(analyse_song))

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from cutscore.analysis.clip import rawness
+from cutscore.analysis.sound import SOUND_FEATURES
 from cutscore.arrays import Floats
 from cutscore.errors import CutscoreError
 from cutscore.models.runtime import WEIGHTS, Network
@@ -27,7 +28,7 @@ class Matcher:
     image_mood: Network
 
     def pseudo_song(self, pictures: Floats) -> Floats:
-        """The 46 sound features that music for one clip's picture features would have.
+        """The sound features that music for one clip's picture features would have.
 
         Most unedited footage is stiller than any music video that taught MDNN, and would get the calmest song. So, as
         far as a clip is unedited, its motion is raised by the mean gap between the two, and its pseudo song is moved
@@ -52,7 +53,10 @@ def load_matcher(folder: Path | None = None) -> Matcher:
     for file in files:
         if not file.is_file():
             raise CutscoreError(f"{file}: no such file; `cutscore train matcher` writes a matcher's folder")
-    return Matcher(*map(Network, files))
+    matcher = Matcher(*map(Network, files))
+    if matcher.mdnn.output_width != len(SOUND_FEATURES):
+        raise CutscoreError(f"{folder}: was trained for other features; run `cutscore train matcher` again")
+    return matcher
 
 
 def _by_rows(network: Network, *inputs: Floats) -> Floats:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cutscore.analysis.clip import MEASURES, ClipAnalysis
+from cutscore.analysis.series import moving_mean
 from cutscore.arrays import Floats
 from cutscore.match.matcher import Matcher
 
+_EXCERPT_REACH = 4  # Segments either side: the head learnt from excerpts of 16 s.
 # Means over the training data, and about one and a half standard deviations.
 _PSEUDO_CENTRE, _PSEUDO_RANGE = np.array([0.38, -0.44]), np.array([0.6, 0.8])
 _IMAGE_VALENCE_CENTRE, _IMAGE_VALENCE_RANGE = 0.14, 0.25
@@ -21,14 +23,15 @@ class Feeling(NamedTuple):
 
 def song_feeling(matcher: Matcher, sound: Floats) -> Feeling:
     """From the sound features of a song, or of a stretch of it."""
-    return Feeling(*np.tanh(matcher.music_mood(sound).mean(axis=0)).astype(float).round(3).tolist())
+    excerpts = moving_mean(sound, _EXCERPT_REACH)[::_EXCERPT_REACH]
+    return Feeling(*np.tanh(matcher.music_mood(excerpts).mean(axis=0)).astype(float).round(3).tolist())
 
 
 def footage_feeling(matcher: Matcher, clips: list[ClipAnalysis], weights: Floats | None = None) -> Feeling:
     """The mood of the music that the pictures call for, with valence also read from what they show, and arousal from
     how fast they move."""
     pseudo = np.concatenate([matcher.music_mood(matcher.pseudo_song(clip.features)) for clip in clips])
-    shown = np.concatenate([matcher.image_mood(clip.content)[:, 0] for clip in clips])
+    shown = np.concatenate([matcher.image_mood(np.hstack([clip.content, clip.texture]))[:, 0] for clip in clips])
     valence, arousal = (np.average(pseudo, axis=0, weights=weights) - _PSEUDO_CENTRE) / _PSEUDO_RANGE
     shown_valence = (np.average(shown, weights=weights) - _IMAGE_VALENCE_CENTRE) / _IMAGE_VALENCE_RANGE
     speeds = np.concatenate([clip.glimpses[:, MEASURES.index("speed")] for clip in clips])

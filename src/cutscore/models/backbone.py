@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import safetensors.numpy
@@ -12,16 +13,24 @@ from cutscore.models.runtime import WEIGHTS, Network
 
 REPOSITORY = "timm/mobilenetv3_large_100.ra_in1k"
 GRAPH = WEIGHTS / "mobilenetv3.onnx"
+CLASSES, TEXTURES = 1000, 672 + 960
 _SHA256 = "f425af34cc1cead2b5d6211f789a1f30b94835dc32f9c0fcc5a916e4fd2dde85"
 _PUBLISHED = Published("the picture model", REPOSITORY, "model.safetensors", "22 MB", _SHA256)
 _IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32) * 255
 _IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32) * 255
 
 
-def content_of(picture: Pixels) -> Floats:
-    """The 1,000 ImageNet logits of an RGB picture shaped (height, width, 3)."""
+class Sight(NamedTuple):
+    content: Floats
+    """ImageNet logits."""
+    texture: Floats
+    """The mean of each channel in two earlier blocks, which keep the look that naming a thing discards."""
+
+
+def sight_of(picture: Pixels) -> Sight:
+    """Of an RGB picture shaped (height, width, 3)."""
     planes = ((picture - _IMAGENET_MEAN) / _IMAGENET_SPREAD).transpose(2, 0, 1)
-    return _network()(planes[None])[0]
+    return Sight(*np.split(_network()(planes[None])[0], [CLASSES]))
 
 
 def fetch_backbone() -> Path:

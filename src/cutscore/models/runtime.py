@@ -25,6 +25,10 @@ class Network:
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         self._inputs = [node.name for node in self._session.get_inputs()]
 
+    @property
+    def output_width(self) -> int:
+        return self._session.get_outputs()[0].shape[-1]
+
     def __call__(self, *inputs: Floats) -> Floats:
         arrays = (np.ascontiguousarray(array, np.float32) for array in inputs)
         return self._session.run(None, dict(zip(self._inputs, arrays, strict=True)))[0]

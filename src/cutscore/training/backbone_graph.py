@@ -7,16 +7,19 @@ import onnx
 from onnx import TensorProto, helper
 
 from cutscore.arrays import Floats
+from cutscore.models.backbone import CLASSES, TEXTURES
 
 _BLOCKS_IN_STAGE = (1, 2, 3, 4, 2, 3)
 _HALVING_STAGES = (1, 2, 3, 5)
 _FIRST_HARD_SWISH_STAGE = 3
+_TEXTURE_BLOCKS = ("blocks.5.0", "blocks.5.1")
 
 
 class _Builder:
     def __init__(self, weights: Mapping[str, Floats]) -> None:
         self.weights = weights
         self.nodes: list[onnx.NodeProto] = []
+        self.pooled: dict[str, str] = {}
 
     def add(self, operator: str, *inputs: str, **attributes: Any) -> str:
         output = f"t{len(self.nodes)}"
@@ -41,7 +44,8 @@ class _Builder:
             return self.add("Add", x, layer(self.add(activation, layer(x, "conv_dw", 1)), "conv_pw", 2))
         y = self.add(activation, layer(self.add(activation, layer(x, "conv_pw", 1)), "conv_dw", 2, stride))
         if f"{name}.se.conv_reduce.weight" in self.weights:
-            squeezed = self.add("Relu", self.convolve(self.add("GlobalAveragePool", y), f"{name}.se.conv_reduce"))
+            self.pooled[name] = self.add("GlobalAveragePool", y)
+            squeezed = self.add("Relu", self.convolve(self.pooled[name], f"{name}.se.conv_reduce"))
             gate = self.add("HardSigmoid", self.convolve(squeezed, f"{name}.se.conv_expand"), alpha=1 / 6)
             y = self.add("Mul", y, gate)
         y = layer(y, "conv_pwl", 3)
@@ -50,7 +54,7 @@ class _Builder:
 
 
 def backbone_graph(weights: Mapping[str, Floats]) -> bytes:
-    """A graph from normalised pictures (n, 3, height, width) to logits (n, 1000). Only shapes are read."""
+    """A graph from normalised pictures (n, 3, height, width) to content and texture. Only shapes are read."""
     net = _Builder(weights)
     x = net.add("HardSwish", net.normalise(net.convolve("pictures", "conv_stem", stride=2), "bn1"))
     for stage, blocks in enumerate(_BLOCKS_IN_STAGE):
@@ -61,11 +65,12 @@ def backbone_graph(weights: Mapping[str, Floats]) -> bytes:
     x = net.add("HardSwish", net.normalise(net.convolve(x, "blocks.6.0.conv"), "blocks.6.0.bn1"))
     x = net.add("Flatten", net.add("HardSwish", net.convolve(net.add("GlobalAveragePool", x), "conv_head")))
     logits = net.add("Gemm", x, "classifier.weight", "classifier.bias", transB=1)
+    output = net.add("Concat", logits, *(net.add("Flatten", net.pooled[name]) for name in _TEXTURE_BLOCKS), axis=1)
     graph = helper.make_graph(
         net.nodes,
         "mobilenetv3_large",
         [helper.make_tensor_value_info("pictures", TensorProto.FLOAT, ["n", 3, "height", "width"])],
-        [helper.make_tensor_value_info(logits, TensorProto.FLOAT, ["n", 1000])],
+        [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["n", CLASSES + TEXTURES])],
         [_placeholder(name, weights[name].shape) for name in sorted(weights)],
     )
     return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8).SerializeToString()

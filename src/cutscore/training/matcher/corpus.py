@@ -1,7 +1,7 @@
 """The matcher's training data, read through the same analysis that users run."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,7 +14,7 @@ from cutscore.analysis.watching import analyse_clip
 from cutscore.arrays import Floats
 from cutscore.errors import CutscoreError
 from cutscore.library.pools import LOCAL
-from cutscore.models.backbone import content_of, fetch_backbone
+from cutscore.models.backbone import fetch_backbone, sight_of
 from cutscore.progress import Progress
 from cutscore.training.index_files import Row, read_index
 
@@ -23,7 +23,7 @@ HAPPY, TENSE, CALM = range(3)
 
 _EMOTIONS = {"excited": HAPPY, "fear": TENSE, "tension": TENSE, "sad": CALM, "relaxation": CALM, "neutral": CALM}
 _QUADRANTS = {"Q1": (1, 1), "Q2": (-1, 1), "Q3": (-1, -1), "Q4": (1, -1)}
-_VIEW_OFFSETS = (0, 0.5, 1, -0.5)
+_OTHER_VIEWS = (0.5, 1, -0.5)  # Seconds later.
 
 Item = TypeVar("Item")
 
@@ -34,9 +34,9 @@ class MusicVideo:
     split: str
     emotion: int
     views: Floats
-    """(views, segments, 1024): picture features. View 0 is the one that users get; the rest glimpse other moments."""
+    """(views, segments, features): picture features. Users get view 0; the rest glimpse other moments."""
     sound: Floats
-    """(segments, 46)"""
+    """(segments, features)"""
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Rated:
     mood: tuple[float, float]
     """Valence and arousal, from −1 to 1."""
     features: Floats
-    """(segments, 46) for a song; (1000,) for a photograph."""
+    """A song's mean sound features, or a photograph's content and texture."""
 
 
 @dataclass(frozen=True)
@@ -96,18 +96,21 @@ def _read_each(rows: list[Row], read: Callable[[Row], Item], stage: str, progres
 
 def _read_video(row: Row) -> MusicVideo:
     path = Path(row["file"])
-    views = np.stack([analyse_clip(path, offset=offset, closely=False).features for offset in _VIEW_OFFSETS])
+    clip = analyse_clip(path)
+    others = (replace(analyse_clip(path, offset=offset, closely=False), cuts=clip.cuts) for offset in _OTHER_VIEWS)
+    views = np.stack([each.features for each in (clip, *others)])
     sound = analyse_song(path).features
     segments = min(views.shape[1], len(sound))
     return MusicVideo(row["group"], row["split"], _EMOTIONS[row["emotion"]], views[:, :segments], sound[:segments])
 
 
 def _read_clip(row: Row) -> Floats:
-    return analyse_clip(Path(row["file"]), closely=False).features
+    return analyse_clip(Path(row["file"])).features
 
 
 def _read_song(row: Row) -> Rated:
-    return Rated(row["group"], row["split"], _QUADRANTS[row["quadrant"]], analyse_song(Path(row["file"])).features)
+    sound = analyse_song(Path(row["file"])).features.mean(axis=0)
+    return Rated(row["group"], row["split"], _QUADRANTS[row["quadrant"]], sound)
 
 
 def _read_image(row: Row) -> Rated:
@@ -115,4 +118,4 @@ def _read_image(row: Row) -> Rated:
         zoom = np.sqrt(PICTURE_AREA / (image.width * image.height))
         picture = np.asarray(image.convert("RGB").resize((round(image.width * zoom), round(image.height * zoom))))
     valence, arousal = ((float(row[scale]) - 4) / 3 for scale in ("valence", "arousal"))  # Rated from 1 to 7.
-    return Rated(row["group"], row["split"], (valence, arousal), content_of(picture))
+    return Rated(row["group"], row["split"], (valence, arousal), np.concatenate(sight_of(picture)))

@@ -9,28 +9,29 @@ from torch import nn
 from cutscore.match.matcher import Matcher
 from cutscore.models.runtime import Network
 from cutscore.training.matcher.fit import Fitted
-from cutscore.training.matcher.networks import Fixed
+from cutscore.training.matcher.moods import Moods
+from cutscore.training.matcher.networks import Fixed, Mood
 
 
-def modules_of(fitted: Fitted) -> dict[str, tuple[nn.Module, list[int]]]:
+def modules_of(fitted: Fitted, moods: Moods) -> dict[str, tuple[nn.Module, list[int]]]:
     """Each of `Matcher`'s networks, with the width of each of its inputs."""
-    picture, sound = len(fitted.mdnn.encoder.weight), len(fitted.music_mood.weight)
+    picture, sound = len(fitted.mdnn.encoder.weight), len(fitted.mdnn.decoder.bias)
     return {
         "mdnn": (fitted.mdnn, [picture]),
         "raw_shift": (Fixed(fitted.raw_shift), [1]),
         "pdsm": (fitted.pdsm, [sound, sound]),
         "pdcc": (fitted.pdcc, [sound, sound]),
-        "music_mood": (Fixed(fitted.music_mood), [sound]),
-        "image_mood": (Fixed(fitted.image_mood), [len(fitted.image_mood.weight)]),
+        "music_mood": (Mood(moods.music), [sound]),
+        "image_mood": (Mood(moods.image), [len(moods.image.encoder.weight)]),
     }
 
 
-def graphs_of(fitted: Fitted) -> dict[str, bytes]:
-    return {name: _export(module, widths) for name, (module, widths) in modules_of(fitted).items()}
+def graphs_of(fitted: Fitted, moods: Moods) -> dict[str, bytes]:
+    return {name: _export(module, widths) for name, (module, widths) in modules_of(fitted, moods).items()}
 
 
-def as_matcher(fitted: Fitted) -> Matcher:
-    return Matcher(**{name: Network(graph) for name, graph in graphs_of(fitted).items()})
+def as_matcher(fitted: Fitted, moods: Moods) -> Matcher:
+    return Matcher(**{name: Network(graph) for name, graph in graphs_of(fitted, moods).items()})
 
 
 def _export(module: nn.Module, widths: list[int]) -> bytes:

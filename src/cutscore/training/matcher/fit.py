@@ -1,33 +1,40 @@
 """Fitting MDNN, PDSM and PDCC to a corpus."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from cutscore.analysis.clip import LOW_LEVEL, MOTION_FEATURES
-from cutscore.analysis.sound import SOUND_FEATURES
+from cutscore.analysis.clip import MOTION_FEATURES
+from cutscore.analysis.sound import PAPERS_FEATURES, SOUND_FEATURES
 from cutscore.arrays import Floats, Ints
 from cutscore.errors import CutscoreError
-from cutscore.training.matcher.corpus import CALM, HAPPY, TENSE, Corpus
+from cutscore.training.matcher.corpus import CALM, HAPPY, TENSE, Corpus, MusicVideo
 from cutscore.training.matcher.folds import grouped_folds
-from cutscore.training.matcher.linear import Affine, principal_components, standardiser
-from cutscore.training.matcher.moods import fit_image_mood, fit_music_mood
-from cutscore.training.matcher.networks import Mdnn, PairMetric
+from cutscore.training.matcher.linear import Affine, principal_components, ridge
+from cutscore.training.matcher.moods import features_of, moods_of
+from cutscore.training.matcher.networks import MDNN_GAIN, Mdnn, PairMetric, Pdsm, as_tensor
+from cutscore.training.matcher.spaces import CANDIDATES, Spaces, Weighting
 
-_FOLDS = 6
+_MEMBERS = 6
 _LEAST_SEGMENTS = 4  # PDCC's furthest pairs are three segments apart.
+_MOOD_PENALTY = 30
 
 
 @dataclass(frozen=True)
 class Recipe:
     """With about a hundred clips to learn from, most of these are ways not to memorise them."""
 
-    content_components: int = 24
-    picture_noise: float = 0.8
-    mdnn_steps: int = 300
+    weightings: tuple[Weighting, ...] = CANDIDATES
+    linear_share: float = 0.5
+    pooled_segments: int = 4
+    """Of one clip, averaged into each of MDNN's examples: which picture meets which bar is mostly chance."""
+    learns_rhythm: bool = True
+    has_head_start: bool = True
+    picture_noise: float = 0.13
+    mdnn_steps: int = 200
     sound_components: int = 3
     pseudo_noise: float = 0.7
     music_noise: float = 0.5
@@ -38,92 +45,97 @@ class Recipe:
     """Strong, so that the perceptron only corrects the metric's learnt distance."""
 
 
+PAPERS_RECIPE = Recipe(weightings=(Weighting(),), linear_share=0, pooled_segments=1, has_head_start=False)
+
+
 @dataclass(frozen=True)
 class Fitted:
+    weighting: Weighting
     mdnn: Mdnn
     raw_shift: Affine
-    pdsm: PairMetric
+    pdsm: Pdsm | PairMetric
     pdcc: PairMetric
-    music_mood: Affine
-    image_mood: Affine
 
 
-@dataclass(frozen=True)
 class _Segments:
     """Every segment of every training clip, one a row."""
 
-    clip: Ints
-    pictures: Floats
-    """(views, rows, 1024)"""
-    sound: Floats
-    emotion: Ints
-    group: Ints
+    def __init__(self, videos: list[MusicVideo]) -> None:
+        self.lengths = np.array([len(video.sound) for video in videos])
+        self.clip = np.repeat(np.arange(len(videos)), self.lengths)
+        self.pictures = np.concatenate([video.views for video in videos], axis=1)
+        self.sound = np.concatenate([video.sound for video in videos])
+        self.emotion = np.array([video.emotion for video in videos])[self.clip]
+        self.group = np.unique([video.group for video in videos], return_inverse=True)[1][self.clip]
+
+    def drawn_from(self, clips: Ints, count: int, rng: np.random.Generator) -> Ints:
+        """`count` rows of each of `clips`, along a new last axis."""
+        firsts, lengths = (np.cumsum(self.lengths) - self.lengths)[clips, None], self.lengths[clips, None]
+        return firsts + rng.integers(lengths, size=(*clips.shape, count))
 
 
 def fit_matcher(corpus: Corpus, *, seed: int, recipe: Recipe) -> Fitted:
     videos = [video for video in corpus.videos if len(video.sound) >= _LEAST_SEGMENTS]
     groups = [video.group for video in videos]
-    if len(set(groups)) < _FOLDS or len({video.emotion for video in videos}) < 2:
-        raise CutscoreError(f"training needs music videos of 8 s or more from {_FOLDS} sources, in two emotion classes")
+    if len(set(groups)) < _MEMBERS or len({video.emotion for video in videos}) < 2:
+        raise CutscoreError(f"training needs music videos of 8 s or more from {_MEMBERS} sources, in two emotion classes")
     torch.set_num_threads(1)  # Networks this small gain nothing from more, and results would vary with the count.
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
-    clip = np.repeat(np.arange(len(videos)), [len(video.sound) for video in videos])
-    rows = _Segments(
-        clip,
-        np.concatenate([video.views for video in videos], axis=1),
-        np.concatenate([video.sound for video in videos]),
-        np.array([video.emotion for video in videos])[clip],
-        np.unique(groups, return_inverse=True)[1][clip],
-    )
-    music_mood, image_mood = fit_music_mood(corpus.songs), fit_image_mood(corpus.images)
-    standard = standardiser(rows.sound)
-    encoder = _picture_encoder(rows, corpus, image_mood, recipe)
-    mdnn, pseudo = _fit_mdnn(rows, encoder, standard, grouped_folds(groups, _FOLDS, rng)[clip], rng, recipe)
+    rows, spaces = _Segments(videos), Spaces(replace(corpus, videos=videos))
+    weighting = spaces.best_weighting(recipe.weightings, rng)
+    mdnn, pseudo = _fit_mdnn(rows, spaces, weighting, grouped_folds(groups, _MEMBERS, rng), rng, recipe)
 
-    components = principal_components(standard(rows.sound), recipe.sound_components)
-    music_encoder = Affine.side_by_side(standard.then(components), music_mood).standardised(rows.sound)
+    music_encoder = _broad_traits(rows, corpus, recipe)
     pseudo_encoder = music_encoder.standardised(pseudo[0])
-    pdsm = PairMetric(pseudo_encoder, music_encoder, 130, recipe.metric_members)
+    metric = PairMetric(pseudo_encoder, music_encoder, 130, recipe.metric_members)
+    pdsm = _with_head_start(metric, spaces, weighting) if recipe.has_head_start else metric
     _fit_pdsm(pdsm, rows, pseudo, rng, recipe)
     pdcc = PairMetric(pseudo_encoder, pseudo_encoder, 60, recipe.metric_members)
     _fit_pdcc(pdcc, rows, pseudo, rng, recipe)
-    return Fitted(mdnn, _raw_shift(mdnn, corpus), pdsm, pdcc, music_mood, image_mood)
-
-
-def _picture_encoder(rows: _Segments, corpus: Corpus, image_mood: Affine, recipe: Recipe) -> Affine:
-    """The 24 colour and motion values, the image's mood, and the main components of its content."""
-    pictures = rows.pictures[0]
-    low_level = Affine.picking(slice(LOW_LEVEL), pictures.shape[1])
-    content = Affine.picking(slice(LOW_LEVEL, None), pictures.shape[1])
-    seen = np.vstack([content(pictures), *(image.features for image in corpus.images)])
-    return Affine.side_by_side(
-        low_level.standardised(pictures),
-        content.then(image_mood).standardised(pictures),
-        content.then(principal_components(seen, recipe.content_components)).standardised(pictures),
-    )
+    return Fitted(weighting, mdnn, _raw_shift(mdnn, corpus), pdsm, pdcc)
 
 
 def _fit_mdnn(
-    rows: _Segments, encoder: Affine, standard: Affine, fold: Ints, rng: np.random.Generator, recipe: Recipe
+    rows: _Segments, spaces: Spaces, weighting: Weighting, fold: Ints, rng: np.random.Generator, recipe: Recipe
 ) -> tuple[Mdnn, Floats]:
-    """The network, and each row's pseudo song (views, rows, 46) from the one member that never saw its clip."""
-    mdnn = Mdnn(encoder, standard.inverse(), _FOLDS)
-    pictures, sound = _tensor(encoder(rows.pictures)), _tensor(standard(rows.sound))
-    onset_rate = np.bincount(rows.clip, rows.sound[:, SOUND_FEATURES.index("onset_rate")]) / np.bincount(rows.clip)
+    """The network, and each row's pseudo song (views, rows, features) from the one member that never saw its clip."""
+    seeing, hearing = spaces.of_pictures(weighting), spaces.of_sounds(weighting)
+    taught = [np.flatnonzero(fold != member) for member in range(_MEMBERS)]
+    maps = [ridge(seeing(spaces.pictures[clips]), hearing(spaces.sounds[clips]), weighting.penalty) for clips in taught]
+    mdnn = Mdnn(seeing, hearing.inverse(spaces.sounds.mean(axis=0)), maps, recipe.linear_share)
+    pictures, sound = mdnn.encoder(as_tensor(rows.pictures)), as_tensor(hearing(rows.sound))
+    onset_rate = spaces.sounds[:, SOUND_FEATURES.index("onset_rate")]
     fast = (onset_rate > np.median(onset_rate))[rows.clip]
-    labels = _tensor(np.column_stack([*(rows.emotion == emotion for emotion in (HAPPY, TENSE, CALM)), ~fast, fast]))
-    allowed = [np.flatnonzero(fold != member) for member in range(_FOLDS)]
+    labels = as_tensor(np.column_stack([*(rows.emotion == emotion for emotion in (HAPPY, TENSE, CALM)), ~fast, fast]))
+    counted = as_tensor(np.array([1, 1, 1, recipe.learns_rhythm, recipe.learns_rhythm]))
 
     def loss() -> Tensor:
-        batch = np.stack([rng.choice(places, recipe.batch) for places in allowed])
-        seen = pictures[rng.integers(len(pictures), size=batch.shape), batch]
+        clips = np.stack([rng.choice(each, recipe.batch) for each in taught])
+        batch = rows.drawn_from(clips, recipe.pooled_segments, rng)
+        seen = pictures[rng.integers(len(pictures), size=batch.shape), batch].mean(dim=-2)
         song, guessed = mdnn.both_tasks(_noisy(seen, recipe.picture_noise))
-        return ((song - sound[batch]).square().sum(-1) + (guessed - labels[batch]).square().sum(-1)).mean() / 2
+        song_error = (MDNN_GAIN * (song - sound[batch].mean(dim=-2))).square().sum(-1)
+        return (song_error + (guessed - labels[batch[..., 0]]).square() @ counted).mean() / 2
 
     _descend(mdnn, loss, recipe.mdnn_steps)
-    by_member = np.stack([mdnn.decoder(mdnn.both_tasks(view)[0]).numpy() for view in pictures])
-    return mdnn, by_member[:, fold, np.arange(len(fold))]
+    unseen = [mdnn.by_member(view)[fold[rows.clip], np.arange(len(view))] for view in pictures]
+    return mdnn, mdnn.decoder(torch.stack(unseen)).numpy()
+
+
+def _broad_traits(rows: _Segments, corpus: Corpus, recipe: Recipe) -> Affine:
+    """The main components of a sound, and its valence and arousal: few enough for a perceptron to learn from."""
+    standard = Affine.picking(slice(len(PAPERS_FEATURES)), rows.sound.shape[1]).standardised(rows.sound)
+    components = principal_components(standard(rows.sound), recipe.sound_components)
+    mood = ridge(standard(features_of(corpus.songs)), moods_of(corpus.songs), _MOOD_PENALTY)
+    return standard.then(Affine.side_by_side(components, mood)).standardised(rows.sound)
+
+
+def _with_head_start(metric: PairMetric, spaces: Spaces, weighting: Weighting) -> Pdsm:
+    pictures, hearing = spaces.of_pictures(weighting)(spaces.pictures), spaces.of_sounds(weighting)
+    pseudo = ridge(pictures, hearing(spaces.sounds), weighting.penalty)(pictures)
+    _, spreads, axes = np.linalg.svd(pseudo / np.sqrt(len(pseudo)), full_matrices=False)
+    return Pdsm(metric, hearing, Affine(weighting.popularity * axes.T * spreads, np.zeros(len(spreads))))
 
 
 def _raw_shift(mdnn: Mdnn, corpus: Corpus) -> Affine:
@@ -135,7 +147,7 @@ def _raw_shift(mdnn: Mdnn, corpus: Corpus) -> Affine:
         return np.mean([clip.mean(axis=0) for clip in clips], axis=0)
 
     def pseudo(clip: Floats) -> Floats:
-        return mdnn(_tensor(clip)).numpy()
+        return mdnn(as_tensor(clip)).numpy()
 
     if corpus.footage:
         seen[MOTION_FEATURES] = (mean(videos) - mean(corpus.footage))[MOTION_FEATURES]
@@ -143,14 +155,15 @@ def _raw_shift(mdnn: Mdnn, corpus: Corpus) -> Affine:
     return Affine(np.append(seen, heard)[None], np.zeros(len(seen) + len(heard)))
 
 
-def _fit_pdsm(pdsm: PairMetric, rows: _Segments, pseudo: Floats, rng: np.random.Generator, recipe: Recipe) -> None:
+def _fit_pdsm(pdsm: Pdsm | PairMetric, rows: _Segments, pseudo: Floats, rng: np.random.Generator, recipe: Recipe) -> None:
     """Targets: 3 for a segment's own music, 2 for another song of its emotion class, 1 for any other.
 
     Each music segment is drawn with one picture of each kind. Drawn the other way round, songs of a common class
     would have higher targets whatever the picture, and would win for every video.
     """
-    music, songs = pdsm.second(_tensor(rows.sound)), pdsm.first(_tensor(pseudo))
-    target = _tensor(np.repeat([3, 2, 1], recipe.batch))
+    metric = pdsm.metric if isinstance(pdsm, Pdsm) else pdsm
+    sound, songs = as_tensor(rows.sound), as_tensor(pseudo)
+    target = as_tensor(np.repeat([3, 2, 1], recipe.batch))
 
     def loss() -> Tensor:
         own = rng.integers(len(rows.clip), size=recipe.batch)
@@ -160,22 +173,24 @@ def _fit_pdsm(pdsm: PairMetric, rows: _Segments, pseudo: Floats, rng: np.random.
         same_class, other_class = (
             others[np.arange(len(own)), (kind & foreign).argmax(axis=1)] for kind in (alike, ~alike)
         )
-        pictures = songs[rng.integers(len(songs), size=len(target)), np.concatenate([own, same_class, other_class])]
-        scores = pdsm.scores(_noisy(pictures, recipe.pseudo_noise), _noisy(music[np.tile(own, 3)], recipe.music_noise))
-        return (scores - target).square().mean()
+        song = songs[rng.integers(len(songs), size=len(target)), np.concatenate([own, same_class, other_class])]
+        music = sound[np.tile(own, 3)]
+        broad = _noisy(metric.first(song), recipe.pseudo_noise), _noisy(metric.second(music), recipe.music_noise)
+        head_start = pdsm.head_start(song, music) if isinstance(pdsm, Pdsm) else 0
+        return (metric.scores(*broad, head_start) - target).square().mean()
 
     _descend(pdsm, loss, recipe.metric_steps, recipe.pdsm_decay)
 
 
 def _fit_pdcc(pdcc: PairMetric, rows: _Segments, pseudo: Floats, rng: np.random.Generator, recipe: Recipe) -> None:
     """Targets: 3 for adjacent segments, 2 with one between them, 1 with two."""
-    songs = pdcc.first(_tensor(pseudo))
+    songs = pdcc.first(as_tensor(pseudo))
     starts = np.flatnonzero(rows.clip[:-3] == rows.clip[3:])
 
     def loss() -> Tensor:
         view, first = rng.integers(len(songs), size=2 * recipe.batch), rng.choice(starts, 2 * recipe.batch)
         step = rng.integers(1, 4, len(first))
-        return (pdcc.scores(songs[view, first], songs[view, first + step]) - _tensor(4 - step)).square().mean()
+        return (pdcc.scores(songs[view, first], songs[view, first + step]) - as_tensor(4 - step)).square().mean()
 
     _descend(pdcc, loss, recipe.metric_steps)
 
@@ -195,7 +210,3 @@ def _descend(network: nn.Module, loss: Callable[[], Tensor], steps: int, decay: 
 
 def _noisy(rows: Tensor, spread: float) -> Tensor:
     return rows + spread * torch.randn_like(rows)
-
-
-def _tensor(values: Floats | Ints) -> Tensor:
-    return torch.tensor(values, dtype=torch.float32)

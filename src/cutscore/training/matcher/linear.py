@@ -7,6 +7,8 @@ import numpy as np
 
 from cutscore.arrays import Floats
 
+_LEAST_VARIANCE = 0.02
+
 
 @dataclass(frozen=True)
 class Affine:
@@ -20,9 +22,16 @@ class Affine:
     def then(self, other: "Affine") -> "Affine":
         return Affine(self.weight @ other.weight, other(self.bias))
 
-    def inverse(self) -> "Affine":
-        weight = np.linalg.inv(self.weight)
-        return Affine(weight, -self.bias @ weight)
+    def inverse(self, usual: Floats) -> "Affine":
+        """Inputs that the map ignores come back as they are in the row `usual`."""
+        weight = np.linalg.pinv(self.weight)
+        return Affine(weight, usual - self(usual) @ weight)
+
+    def scaled(self, rows: Floats, size: float) -> "Affine":
+        """The same map, shifted and scaled as a whole so that its outputs over `rows` lie about `size` from 0."""
+        outputs = self(rows)
+        scale = size / max(float(np.sqrt(outputs.var(axis=0).sum())), 1e-6)
+        return Affine(self.weight * scale, (self.bias - outputs.mean(axis=0)) * scale)
 
     def standardised(self, rows: Floats) -> "Affine":
         """The same map, shifted and scaled so that each output over `rows` has mean 0 and spread 1."""
@@ -32,7 +41,8 @@ class Affine:
 
     @classmethod
     def picking(cls, columns: slice, width: int) -> Self:
-        weight = np.eye(width)[:, columns]
+        kept = np.arange(width)[columns]
+        weight = np.eye(width, len(kept), -kept[0])
         return cls(weight, np.zeros(weight.shape[1]))
 
     @classmethod
@@ -45,9 +55,14 @@ def standardiser(rows: Floats) -> Affine:
 
 
 def principal_components(rows: Floats, count: int) -> Affine:
-    centred = rows - rows.mean(axis=0)
-    axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :count]
+    axes = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)[2][:count].T
     return Affine(axes, -rows.mean(axis=0) @ axes)
+
+
+def whitener(rows: Floats, share: float) -> Affine:
+    """For standardised rows: evens out the spread along their principal axes, not at all at 0 and wholly at 1."""
+    variances, axes = np.linalg.eigh(np.cov(rows.T))
+    return Affine(axes * (variances + _LEAST_VARIANCE) ** (-share / 2), np.zeros(len(axes)))
 
 
 def ridge(rows: Floats, targets: Floats, penalty: float) -> Affine:

@@ -9,6 +9,7 @@ from cutscore.progress import Progress
 from cutscore.training.matcher.corpus import read_corpus
 from cutscore.training.matcher.export import graphs_of
 from cutscore.training.matcher.fit import Recipe, fit_matcher
+from cutscore.training.matcher.moods import fit_moods
 
 
 def train_matcher(data: Path, output: Path, *, seed: int, overwrite: bool, progress: Progress) -> list[Path]:
@@ -19,7 +20,7 @@ def train_matcher(data: Path, output: Path, *, seed: int, overwrite: bool, progr
             check_writable(file, inputs=[], overwrite=overwrite)
     corpus = read_corpus(data, progress)
     progress("Training", 0, 1)
-    graphs = graphs_of(fit_matcher(corpus, seed=seed, recipe=Recipe()))
+    graphs = graphs_of(fit_matcher(corpus, seed=seed, recipe=Recipe()), fit_moods(corpus))
     make_folder(output)
     for name, file in files.items():
         with written_whole(file) as draft:
