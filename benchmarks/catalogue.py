@@ -26,8 +26,8 @@ import numpy as np
 import cutscore
 from cutscore.analysis.song import SongAnalysis, analyse_song
 from cutscore.analysis.story import Story, story_of
-from cutscore.choosing.searching import recipe
 from cutscore.choosing.songs import SongRequest, long_enough, ranked_songs
+from cutscore.choosing.summaries import recipe
 from cutscore.jobs.index import contents_of
 from cutscore.library.analysers import CLIP_ANALYSER, SONG_ANALYSER
 from cutscore.library.catalogue import Entry, recording

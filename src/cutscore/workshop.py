@@ -10,7 +10,9 @@ from cutscore.evaluation.figures import Figure
 from cutscore.progress import Progress, quiet
 
 Model = Literal["matcher", "beats", "composer", "landmarks"]
-Subject = Literal["matcher", "beats", "composer", "editor", "words"]
+Subject = Literal[
+    "matcher", "matcher-variants", "backbones", "beats", "composer", "composer-variants", "editor", "words"
+]
 Split = Literal["valid", "test"]
 
 
@@ -83,13 +85,16 @@ def evaluate(
     if split not in get_args(Split):
         raise UsageError(f"--split must be valid or test, not {split!r}")
     source = as_path(data).absolute()
-    if subject == "matcher":
-        from cutscore.evaluation.matcher import evaluate_matcher
+    if subject in ("matcher", "matcher-variants", "backbones"):
+        from cutscore.evaluation.matcher import backbones, ranking, variants
         from cutscore.training.matcher.corpus import read_corpus
-        from cutscore.training.matcher.fit import Recipe
 
-        corpus = read_corpus(source, progress)
-        return evaluate_matcher(corpus, seed=seed, repeats=repeats, recipe=Recipe(), progress=progress)
+        measures = {
+            "matcher": ranking.evaluate_matcher,
+            "matcher-variants": variants.evaluate_variants,
+            "backbones": backbones.evaluate_backbones,
+        }
+        return measures[subject](read_corpus(source, progress), seed=seed, repeats=repeats, progress=progress)
     if subject == "beats":
         from cutscore.evaluation.beats import evaluate_beats
 

@@ -117,9 +117,16 @@ def test_new_lyrics_change_the_row_without_decoding(music):
 def test_a_newer_analyser_makes_every_row_again(music, clip, monkeypatch):
     cutscore.index(music)
     monkeypatch.setitem(vars(SONG_ANALYSER), "version", SONG_ANALYSER.version + 1)
+    assert cutscore.index(music).decoded == 3
+    assert len(cutscore.suggest(clip, library=True)) == 3
+
+
+def test_rows_that_cannot_be_renewed_are_named(music, clip, empty_cache, sql):
+    cutscore.index(music)
+    sql(empty_cache, "UPDATE songs SET recipe = '99 99 future'")
+    sql(empty_cache, "UPDATE analyses SET version = 99")
     with pytest.raises(cutscore.CutscoreError, match="3 songs were indexed by another version"):
         cutscore.suggest(clip, library=True)
-    assert cutscore.index(music).decoded == 3
 
 
 def test_pruning_drops_deleted_songs_and_keeps_those_on_an_unplugged_drive(music, tmp_path, empty_cache, sql):
@@ -197,10 +204,25 @@ def test_a_damaged_analysis_is_made_again_by_the_search_that_needs_it(music, cli
     assert cutscore.suggest(clip, library=True) == before
 
 
-def test_a_library_of_the_first_format_opens(music, empty_cache):
+@pytest.fixture
+def first_library(empty_cache):
     empty_cache.mkdir()
     with closing(sqlite3.connect(empty_cache / "library.sqlite")) as connection:
         connection.executescript((Path(__file__).parent / "examples" / "library-1.sql").read_text("utf-8"))
+
+
+@pytest.mark.usefixtures("first_library")
+def test_a_library_of_the_first_release_is_searched_without_indexing_again(music, clip, empty_cache, sql, caplog):
+    path = music / "slow.flac"
+    sql(empty_cache, f"UPDATE songs SET path = x'{os.fsencode(path).hex()}' WHERE fault IS NULL")
+    for _ in range(2):
+        assert [entry.path for entry in cutscore.suggest(clip, library=True, words=False)] == [path]
+    assert caplog.text.count("indexed by an earlier cutscore") == 1
+    assert names(cutscore.index(path).changed) == ["slow"]
+
+
+@pytest.mark.usefixtures("first_library")
+def test_a_library_of_the_first_format_opens(music, empty_cache):
     assert len(cutscore.index(music).added) == 3
     broken, song = cutscore.list_library("/stored")
     assert (song.title, song.artist, song.genre, song.duration) == ("Marée", "The Tests", "Folk", 3)

@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 import cutscore
 from cutscore.analysis.song import SongAnalysis, SongFacts
+from cutscore.analysis.sound import PAPERS_FEATURES, SOUND_FEATURES
 from cutscore.analysis.story import story_of
 from cutscore.choosing import searching
 from cutscore.choosing.filters import read_filter
 from cutscore.library.analysers import CLIP_ANALYSER
 from cutscore.library.indexing import analyse_one
-from cutscore.match.landmarks import AXES, load_landmarks
+from cutscore.match.landmarks import load_landmarks, suiting
 from cutscore.match.matcher import load_matcher
 from cutscore.match.ranking import Ranker
 from cutscore.match.shortlist import Estimator, summary_of
@@ -22,6 +23,8 @@ from cutscore.match.stretches import Songs, best_stretches
 from cutscore.progress import quiet
 from cutscore.training.landmarks import fit_landmarks
 from support.making import groove, write_song
+
+WIDTH = len(SOUND_FEATURES)
 
 
 def made_up_songs(count, seed=0):
@@ -31,8 +34,8 @@ def made_up_songs(count, seed=0):
         segments = int(rng.integers(10, 40))
         sections = np.append(0, np.sort(rng.uniform(0, 2 * segments - 1, 3)))
         section_of = np.searchsorted(sections, 2 * np.arange(segments), side="right") - 1
-        codes = rng.normal(0, 0.8, AXES) + rng.normal(0, 0.5, (4, AXES))[section_of]
-        features = load_landmarks().sound_of(codes + rng.normal(0, 0.3, codes.shape)).astype(np.float32)
+        draws = rng.normal(0, 0.8, WIDTH) + rng.normal(0, 0.5, (4, WIDTH))[section_of]
+        features = load_landmarks().sound_of(draws + rng.normal(0, 0.3, draws.shape)).astype(np.float32)
         facts = SongFacts(2.0 * segments, 0, 2.0 * segments, None, None, None)
         songs[Path(str(number))] = SongAnalysis(facts, features, none, none, sections, none, none)
     return songs
@@ -80,12 +83,19 @@ def test_a_shortlist_is_scored_as_it_would_be_among_all_the_songs(seen):
 def test_the_landmarks_still_hold_what_the_shipped_matcher_listens_for():
     """If this fails after the matcher is retrained, run `cutscore train landmarks`."""
     landmarks, matcher, rng = load_landmarks(), load_matcher(), np.random.default_rng(0)
-    sound = landmarks.sound_of(rng.normal(size=(400, AXES)))
-    sound += sound.std(axis=0) * rng.normal(size=sound.shape)
-    pseudo = landmarks.usual_songs(matcher)[:1]
-    scores = matcher.similarity(pseudo, sound)
-    for each in landmarks, fit_landmarks(matcher, landmarks.views.astype(np.float32), sound, 0):
-        assert np.std(matcher.similarity(pseudo, each.sound_of(each.codes_of(sound))) - scores) < 0.05 * scores.std()
+    sound, pseudo = landmarks.sound_of(rng.normal(size=(400, WIDTH))), landmarks.usual_songs(matcher)
+    scores = suiting(matcher, pseudo, sound).T
+    for each in landmarks, fit_landmarks(matcher, landmarks.views, pseudo, sound, 0):
+        codes = np.column_stack([each.codes_of(sound), np.ones(len(sound))])
+        assert np.std(codes @ np.linalg.lstsq(codes, scores)[0] - scores) < 0.15 * scores.std()
+
+
+def test_a_sounds_later_features_are_inferred_from_its_first():
+    landmarks, known = load_landmarks(), len(PAPERS_FEATURES)
+    sound = landmarks.sound_of(np.random.default_rng(0).normal(size=(400, WIDTH)))
+    errors = (landmarks.completed(sound[:, :known]) - sound).std(axis=0) / sound.std(axis=0)
+    assert errors[:known].max() < 1e-3
+    assert errors[known:].mean() < 0.7
 
 
 def test_the_handicap_shares_out_the_first_places(seen):

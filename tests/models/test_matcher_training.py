@@ -1,70 +1,125 @@
 """The matcher learns a link that is planted between pictures and sound, and its export computes what torch does."""
 
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
 from PIL import Image
 
 import cutscore
-from cutscore.evaluation.matcher import ranking_accuracy
+from cutscore.analysis.clip import CUT_RATE
+from cutscore.analysis.sound import SOUND_FEATURES
+from cutscore.evaluation.matcher.continuity import edit_measures
+from cutscore.evaluation.matcher.moods import mood_figures
+from cutscore.evaluation.matcher.validation import Fold, cross_validate
+from cutscore.match.matcher import SHIPPED
 from cutscore.models.runtime import Network
+from cutscore.progress import quiet
 from cutscore.training.matcher.corpus import Corpus, MusicVideo, Rated
-from cutscore.training.matcher.export import as_matcher, graphs_of, modules_of
+from cutscore.training.matcher.export import as_matcher, graph_of, module_of, modules_of
 from cutscore.training.matcher.fit import Recipe, fit_matcher
+from cutscore.training.matcher.folds import ranking_accuracy
+from cutscore.training.matcher.moods import features_of, fit_music_mood
+from cutscore.training.matcher.spaces import CANDIDATES, Spaces
 from support.making import groove, scenery, write_clip, write_song
 
 
 @pytest.fixture(scope="module")
-def planted():
-    """A fitted matcher, and videos that it has not seen. One hidden liveliness drives both picture and sound."""
+def corpus():
+    """One hidden liveliness drives both picture and sound."""
     rng = np.random.default_rng(0)
-    seen, heard = rng.normal(size=1024), rng.normal(size=46)
+    seen, heard = rng.normal(size=1025), rng.normal(size=len(SOUND_FEATURES))
 
     def noisy(lively, direction, *shape):
         return (lively * direction + 0.4 * rng.normal(size=(*shape, len(direction)))).astype(np.float32)
 
-    levels = rng.normal(size=60)
+    levels = list(enumerate(rng.normal(size=60)))
     videos = [
-        MusicVideo(str(n), "train", int(np.digitize(x, [-0.4, 0.4])), noisy(x, seen, 2, 8), noisy(x, heard, 8))
-        for n, x in enumerate(levels)
+        MusicVideo(Path(), str(n), "train", int(np.digitize(x, [-0.4, 0.4])), noisy(x, seen, 2, 8), noisy(x, heard, 8))
+        for n, x in levels
     ]
-    songs = [Rated(str(n), "train", (np.sign(x), np.sign(x)), noisy(x, heard, 8)) for n, x in enumerate(levels)]
-    images = [Rated(str(n), "train", (np.tanh(x), np.tanh(x)), noisy(x, seen[24:])) for n, x in enumerate(levels)]
-    return fit_matcher(Corpus(videos[:40], songs, images, []), seed=0, recipe=Recipe()), videos[40:]
+    songs = [Rated(str(n), "train", (np.sign(x), np.sign(x)), noisy(x, heard)) for n, x in levels]
+    images = [Rated(str(n), "train", (np.tanh(x), -np.tanh(x)), noisy(x, seen)) for n, x in levels]
+    return Corpus(videos, songs, images, [])
 
 
-def test_unseen_videos_find_their_own_music(planted):
-    matcher, videos = as_matcher(planted[0]), planted[1]
-    scores = np.array(
-        [
-            [matcher.similarity(matcher.pseudo_song(video.views[0]), other.sound).sum() for other in videos]
-            for video in videos
-        ]
-    )
-    assert ranking_accuracy(scores, [video.group for video in videos]).mean() > 0.75
+@pytest.fixture(scope="module")
+def fold(corpus):
+    return Fold(replace(corpus, videos=corpus.videos[:40]), corpus.videos[40:], 0)
 
 
-def test_onnx_outputs_equal_torchs(planted):
-    graphs = graphs_of(planted[0])
-    for name, (module, widths) in modules_of(planted[0]).items():
+@pytest.fixture(scope="module")
+def fitted(fold):
+    return fit_matcher(fold.training, seed=0, recipe=Recipe())
+
+
+def test_unseen_videos_find_their_own_music(fold, fitted):
+    assert fold.accuracy_of(as_matcher(fitted)).mean() > 0.75
+
+
+def test_an_edit_keeps_more_of_a_videos_own_segments_than_chance_would(fold, fitted):
+    assert edit_measures(fold, as_matcher(fitted))["own segments kept with PDCC"].mean() > 0.4
+
+
+def test_the_cut_rate_is_chosen_when_it_alone_tells_the_music(corpus):
+    rng, videos = np.random.default_rng(0), []
+    for video in corpus.videos:
+        views = rng.normal(size=video.views.shape)
+        views[..., CUT_RATE] = video.views[..., CUT_RATE].mean()
+        videos.append(replace(video, views=views))
+    assert Spaces(replace(corpus, videos=videos)).best_weighting(CANDIDATES, rng).cut_rate > 0
+
+
+def test_cross_validation_holds_each_source_out_whole_and_once_a_repeat(corpus):
+    paired = replace(corpus, videos=[replace(video, group=str(n // 3)) for n, video in enumerate(corpus.videos)])
+
+    def measure(fold):
+        seen = {video.group for video in fold.training.videos}
+        return {"unseen": np.array([video.group not in seen for video in fold.held_out])}
+
+    assert cross_validate(paired, measure, seed=0, repeats=2, progress=quiet)["unseen"].tolist() == [1] * 60
+
+
+def test_mood_heads_learn_a_planted_mood_and_nothing_from_shuffled_labels(corpus):
+    order = np.random.default_rng(0).permutation(len(corpus.songs))
+    shuffled = [replace(song, mood=corpus.songs[place].mood) for song, place in zip(corpus.songs, order, strict=True)]
+    assert min(figure.value for figure in mood_figures(corpus, 0)) > 0.85
+    assert mood_figures(replace(corpus, songs=shuffled), 0)[0].value < 0.7
+
+
+def test_onnx_outputs_equal_torchs(corpus, fitted):
+    for name, (module, widths) in modules_of(fitted).items():
         inputs = [
             np.random.default_rng(seed).normal(size=(7, width)).astype(np.float32) for seed, width in enumerate(widths)
         ]
         with torch.no_grad():
             expected = module.eval()(*map(torch.from_numpy, inputs)).numpy()
-        assert Network(graphs[name])(*inputs) == pytest.approx(expected, abs=1e-4), name
+        assert Network(graph_of(module, widths))(*inputs) == pytest.approx(expected, abs=1e-4), name
+    head, sounds = fit_music_mood(corpus.songs), features_of(corpus.songs)
+    assert Network(graph_of(*module_of(head)))(sounds) == pytest.approx(head(sounds), abs=1e-4)
 
 
-def test_scores_stay_positive_for_any_input(planted):
-    matcher, (first, second) = as_matcher(planted[0]), np.random.default_rng(0).normal(0, 1000, (2, 500, 46))
-    assert min(matcher.similarity(first, second).min(), matcher.continuity(first, second).min()) > 0
+def test_scores_stay_positive_for_any_input(fitted):
+    matcher, rows = as_matcher(fitted), np.random.default_rng(0).normal(0, 1000, (2, 500, len(SOUND_FEATURES)))
+    assert min(matcher.similarity(*rows).min(), matcher.continuity(*rows).min()) > 0
+
+
+def test_a_matcher_trained_for_other_features_is_refused_with_the_remedy(tmp_path, footage, song):
+    folder = shutil.copytree(SHIPPED, tmp_path / "old")
+    (folder / "mdnn.onnx").write_bytes(graph_of(torch.nn.Linear(1024, 46), [1024]))
+    with pytest.raises(cutscore.CutscoreError, match="run `cutscore train matcher` again"):
+        cutscore.suggest(footage, music=song, matcher=folder)
 
 
 def test_ranking_accuracy_is_the_papers_formula():
     assert ranking_accuracy(np.array([[3, 2, 1], [3, 2, 1], [3, 2, 1]]), list("abc")) == pytest.approx([1, 0.75, 0.5])
 
 
-def test_a_users_own_folder_trains_a_matcher_that_make_takes(tmp_path, footage, song):
+@pytest.mark.parametrize("has_moods", [True, False])
+def test_a_users_own_folder_trains_a_matcher_that_make_takes(tmp_path, footage, song, has_moods):
     listings = {"music_videos": ["emotion"], "music_moods": ["quadrant"], "image_moods": ["valence,arousal"]}
     for n in range(8):
         sound, sight = groove(80 + 10 * n, 10), scenery(n, (160, 90), 10 * n)
@@ -77,7 +132,11 @@ def test_a_users_own_folder_trains_a_matcher_that_make_takes(tmp_path, footage, 
             rows.append(f"{n},train,{n}.{label}")
     for name, (columns, *rows) in listings.items():
         (tmp_path / name / "index.csv").write_text("\n".join([f"group,split,file,{columns}", *rows]))
+        if not has_moods and name != "music_videos":
+            shutil.rmtree(tmp_path / name)
     assert len(cutscore.train("matcher", tmp_path, output=tmp_path / "model")) == 6
+    heads = ((folder / "music_mood.onnx").read_bytes() for folder in (tmp_path / "model", SHIPPED))
+    assert len(set(heads)) == 1 + has_moods
     ours, shipped = (
         cutscore.suggest(footage, music=song, matcher=folder)[0].score for folder in (tmp_path / "model", None)
     )

@@ -80,9 +80,9 @@ class ClipAnalysis:
 def rawness(features: Floats) -> float:
     """1 for one unbroken take, down to 0 for a clip with two cuts a half minute, or a new scene every four glimpses."""
     content = features[:, CONTENT]
-    jumps = (correlations(content[1:], content[:-1]) < _SAME_SCENE).sum()
+    jumps = (correlations(content[1:], content[:-1]) < _SAME_SCENE).sum() - 1  # One may be a turn of the camera.
     cuts = np.expm1(features[:, CUT_RATE]).mean() * _share_watched(len(features) * SEGMENT_SECONDS)
-    return max(1 - max(4 * int(jumps) / (len(features) + 3), float(cuts) / 2), 0)  # One of either proves little.
+    return max(1 - max(4 * int(jumps) / (len(features) + 3), float(cuts) / 2), 0)
 
 
 def _share_watched(seconds: float) -> float:

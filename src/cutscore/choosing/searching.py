@@ -10,24 +10,17 @@ import numpy as np
 
 from cutscore.arrays import Floats, Ints
 from cutscore.choosing.filters import NONE_PASSES, SongFilter
+from cutscore.choosing.summaries import renew_summaries, summary_recipe
 from cutscore.errors import CutscoreError
-from cutscore.library.analysers import SONG_ANALYSER
 from cutscore.library.catalogue import Catalogue, Page
-from cutscore.match.landmarks import load_landmarks
 from cutscore.match.shortlist import Estimator
-from cutscore.progress import log
+from cutscore.progress import Progress, log
 from cutscore.words.meanings import stacked
 
 SHORTEST_FULL_SONG = 30
 
 _SHORTEST_LIST, _LONGEST_LIST = 200, 1000
 _SONGS_A_SEGMENT, _SONGS_A_PLACE = 20, 200
-_SUMMARY_VERSION = 1
-"""Raise it whenever the same analysis would give another row: another summary, mood or wording."""
-
-
-def recipe() -> str:
-    return f"{SONG_ANALYSER.version} {_SUMMARY_VERSION} {load_landmarks().version}"
 
 
 def shortlist_size(songs: int, segments: int) -> int:
@@ -48,6 +41,7 @@ class Search:
     lifts: Callable[[Floats], Floats] | None
     length: float | None
     usable: float
+    progress: Progress
 
     def shortlist(self, size: int) -> list[Path]:
         """The likeliest songs whose files are within reach, with one file for each set of copies."""
@@ -71,14 +65,20 @@ class Search:
 
     def _likeliest_first(self) -> Ints:
         pages, seen = [], 0
-        for page in self.catalogue.searchable(recipe(), with_vectors=self.lifts is not None):
+        for page in self.catalogue.searchable(summary_recipe(), with_vectors=self.lifts is not None):
             seen += len(page.numbers)
             if self.wanted:
                 allowed = list(map(self.wanted.allows, page.cards))
                 page = Page._make(list(compress(column, allowed)) for column in page)
             if page.numbers:
                 pages.append(self._estimates(page))
-        if seen < self.catalogue.count() and (outdated := self.catalogue.count_outdated(recipe())):
+        renewed, outdated = renew_summaries(self.catalogue, self.progress) if seen < self.catalogue.count() else (0, 0)
+        if renewed:
+            log.warning(
+                "%s songs were indexed by an earlier cutscore. `cutscore index` will match them better.", renewed
+            )
+            return self._likeliest_first()
+        if outdated:
             message = f"{outdated:,} songs were indexed by another version of cutscore; run `cutscore index` on them"
             if not pages:
                 raise CutscoreError(message)

@@ -109,7 +109,7 @@ def _shortlist(
             read_catalogue(store, LOCAL, progress)
         size = max(shortlist_size(catalogue.count(), len(ranker.pseudo)), 4 * top)
         lifts = theme.lifts if theme else None
-        paths = Search(catalogue, estimator, request.wanted, lifts, length, usable).shortlist(size)
+        paths = Search(catalogue, estimator, request.wanted, lifts, length, usable, progress).shortlist(size)
     return [Found(path, named=False) for path in paths], theme
 
 

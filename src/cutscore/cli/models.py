@@ -10,6 +10,7 @@ from cutscore.cli.terminal import print_json, progress_bars, say
 Data = Annotated[str, typer.Argument(help="The data folder, laid out as docs/training.md says.")]
 Folder = Annotated[str, typer.Option("--output", "-o", metavar="FOLDER", help="Where to write the model.")]
 Split = Annotated[str, typer.Option(metavar="NAME", help="valid, to choose between ideas, or test.")]
+Repeats = Annotated[int, typer.Option(metavar="N", help="How often to cross-validate.")]
 
 train = typer.Typer(help="Rebuild a shipped model, on our data or yours.", no_args_is_help=True)
 evaluate = typer.Typer(help="Measure a model, on our data or yours.", no_args_is_help=True)
@@ -50,14 +51,21 @@ def train_composer(
 
 
 @evaluate.command("matcher")
-def evaluate_matcher(
-    data: Data,
-    repeats: Annotated[int, typer.Option(metavar="N", help="How often to cross-validate.")] = 3,
-    seed: int = 0,
-    json: Json = False,
-) -> None:
-    """Ranking accuracy by grouped cross-validation, with controls."""
+def evaluate_matcher(data: Data, repeats: Repeats = 3, seed: int = 0, json: Json = False) -> None:
+    """Ranking accuracy by nested cross-validation, with controls; and the mood heads."""
     _evaluate("matcher", **locals())
+
+
+@evaluate.command("matcher-variants")
+def evaluate_matcher_variants(data: Data, repeats: Repeats = 3, seed: int = 0, json: Json = False) -> None:
+    """The first paper's comparisons, and ours without each of its additions."""
+    _evaluate("matcher-variants", **locals())
+
+
+@evaluate.command("backbones")
+def evaluate_backbones(data: Data, repeats: Repeats = 3, seed: int = 0, json: Json = False) -> None:
+    """Ranking accuracy with the first paper's VGG-16, a download of 553 MB, and with MobileNetV3."""
+    _evaluate("backbones", **locals())
 
 
 @evaluate.command("beats")

@@ -14,7 +14,6 @@ from cutscore.analysis.story import story_of
 from cutscore.arrays import Flags, Floats
 from cutscore.errors import CutscoreError
 from cutscore.evaluation.figures import Figure, with_interval
-from cutscore.evaluation.matcher import ranking_accuracy
 from cutscore.library.analysers import CLIP_ANALYSER, SONG_ANALYSER
 from cutscore.library.indexing import analyse_all, analyse_one
 from cutscore.library.store import opened_store
@@ -23,6 +22,7 @@ from cutscore.match.ranking import Ranker
 from cutscore.media.discovery import Found
 from cutscore.progress import Progress
 from cutscore.training.index_files import read_index
+from cutscore.training.matcher.folds import ranking_accuracy
 from cutscore.words.lyrics import sung_lines, words_from
 from cutscore.words.meanings import meanings_of
 from cutscore.words.theme import theme_of

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from cutscore.analysis.song import SongAnalysis
 from cutscore.arguments import Paths, as_paths
 from cutscore.choosing.filters import card_of
-from cutscore.choosing.searching import recipe
+from cutscore.choosing.summaries import recipe
 from cutscore.library.catalogue import Catalogue, Contents
 from cutscore.library.pools import opened_pool
 from cutscore.library.store import opened_store

@@ -26,7 +26,7 @@ class Entry(NamedTuple):
     digest: str
     """Of all its bytes, and so the same for a copy."""
     recipe: str
-    """The versions of what made the row."""
+    """The version of the analysis, a space, and the versions of what summed it up."""
     fault: str | None = None
     """Why it cannot be used, if it cannot."""
 
@@ -59,6 +59,7 @@ class Page(NamedTuple):
 
 
 _ENTRY, _CARD = ", ".join(Entry._fields), ", ".join(Card._fields)
+_SUMMARY_RECIPE = "substr(recipe, instr(recipe, ' ') + 1)"
 
 
 def recording(entry: Entry, contents: Contents | None) -> list[Statement]:
@@ -71,6 +72,11 @@ def recording(entry: Entry, contents: Contents | None) -> list[Statement]:
         values += [*contents.card, contents.has_lyrics, contents.words and key_of(contents.words), *contents.summary]
         statements += [adding_wording(contents.words)] if contents.words else []
     return [*statements, (f"INSERT OR REPLACE INTO songs ({columns}) VALUES ({', '.join('?' * len(values))})", values)]
+
+
+def renewing(number: int, recipe: str, mood: str, summary: tuple[bytes, bytes]) -> Statement:
+    query = "UPDATE songs SET recipe = ?, mood = ?, openings = ?, codes = ? WHERE rowid = ?"
+    return query, [recipe, mood, *summary, number]
 
 
 def forgetting(entry: Entry) -> list[Statement]:
@@ -107,18 +113,25 @@ class Catalogue:
         start = os.fsencode(folder).rstrip(os.sep.encode()) + os.sep.encode()
         return self._entries("path >= ? AND path < ?", start, start[:-1] + bytes([start[-1] + 1]))
 
-    def searchable(self, recipe: str, *, with_vectors: bool) -> Iterator[Page]:
+    def searchable(self, summary_recipe: str, *, with_vectors: bool) -> Iterator[Page]:
         vector = "(SELECT vector FROM wordings WHERE key = wording)" if with_vectors else "NULL"
-        selection = f"{_CARD}, openings, codes, {vector} FROM songs WHERE fault IS NULL AND recipe = ? AND"
-        for rows in self._pages(selection, recipe):
+        selection = f"{_CARD}, openings, codes, {vector} FROM songs WHERE fault IS NULL AND {_SUMMARY_RECIPE} = ? AND"
+        for rows in self._pages(selection, summary_recipe):
             cards = [Card._make(row[1:-3]) for row in rows]
             yield Page([row[0] for row in rows], cards, [row[-3:-1] for row in rows], [row[-1] for row in rows])
 
     def count(self) -> int:
         return self.store.run("SELECT count(*) FROM songs")[0][0]
 
-    def count_outdated(self, recipe: str) -> int:
-        return self.store.run("SELECT count(*) FROM songs WHERE fault IS NULL AND recipe != ?", recipe)[0][0]
+    def count_outdated(self, summary_recipe: str) -> int:
+        query = f"SELECT count(*) FROM songs WHERE fault IS NULL AND {_SUMMARY_RECIPE} != ?"
+        return self.store.run(query, summary_recipe)[0][0]
+
+    def outdated(self, summary_recipe: str) -> Iterator[list[tuple[int, int, bytes]]]:
+        """Pages of the songs that were summed up in another way: each one's number, analyser version and analysis."""
+        source = "songs JOIN analyses ON kind = ? AND analyses.identity = songs.identity"
+        selection = f"version, payload FROM {source} WHERE fault IS NULL AND {_SUMMARY_RECIPE} != ? AND"
+        return self._pages(selection, SONG_ANALYSER.kind, summary_recipe)
 
     def has_lyrics(self) -> bool:
         return bool(self.store.run("SELECT 1 FROM songs WHERE has_lyrics LIMIT 1"))
@@ -132,7 +145,7 @@ class Catalogue:
         return [_entry_of(row) for row in self.store.run(query, *values)]
 
     def _pages(self, selection: str, *values: object) -> Iterator[list[Any]]:
-        query, last = f"SELECT rowid, {selection} rowid > ? ORDER BY rowid LIMIT {_ROWS_A_READ}", 0
+        query, last = f"SELECT songs.rowid, {selection} songs.rowid > ? ORDER BY 1 LIMIT {_ROWS_A_READ}", 0
         while rows := self.store.run(query, *values, last):
             yield rows
             last = rows[-1][0]

@@ -1,4 +1,4 @@
-"""What the catalogue's search knows ahead: what usual footage looks like, and what PDSM listens for."""
+"""What the catalogue's search knows ahead: what usual footage and music are like, and how to sum a sound up."""
 
 import hashlib
 from dataclasses import dataclass
@@ -8,28 +8,36 @@ import numpy as np
 import safetensors.numpy
 
 from cutscore.arrays import Floats
-from cutscore.match.matcher import Matcher
+from cutscore.match.matcher import Matcher, load_matcher
 from cutscore.models.runtime import WEIGHTS
 
 SHIPPED = WEIGHTS / "landmarks.safetensors"
-AXES = 6
+LISTENERS = 32
 
 
 @dataclass(frozen=True)
 class Landmarks:
     views: Floats
-    """(clips, 1024): the mean picture features of each of some unedited clips."""
+    """The mean picture features of each of some unedited clips."""
+    listeners: Floats
+    """LISTENERS pseudo songs, such that how a sound suits them foretells how it suits any other."""
     centre: Floats
-    encoder: Floats
-    """(46, AXES): from sound features, less the centre, to codes that have a spread of 1."""
-    decoder: Floats
-    """(AXES, 46): back to the likeliest sound."""
+    spread: Floats
+    """The mean of sound features, and the upper Cholesky factor of their covariance."""
 
     def codes_of(self, sound: Floats) -> Floats:
-        return (sound - self.centre) @ self.encoder
+        """(rows, LISTENERS), by the shipped matcher."""
+        return suiting(load_matcher(), self.listeners, sound).T
 
-    def sound_of(self, codes: Floats) -> Floats:
-        return codes @ self.decoder + self.centre
+    def sound_of(self, draws: Floats) -> Floats:
+        """Likely sound features, from rows of as many standard normal values."""
+        return draws @ self.spread + self.centre
+
+    def completed(self, sound: Floats) -> Floats:
+        """From only the first features of a sound, all of them at their likeliest."""
+        known = sound.shape[1]
+        draws = np.linalg.solve(self.spread[:known, :known].T, (sound - self.centre[:known]).T).T
+        return draws @ self.spread[:known] + self.centre
 
     def usual_songs(self, matcher: Matcher) -> Floats:
         """The pseudo song of each view, each taken as a clip of its own."""
@@ -38,7 +46,13 @@ class Landmarks:
     @cached_property
     def version(self) -> str:
         """Codes made under another version mean something else."""
-        return hashlib.sha256(self.centre.tobytes() + self.encoder.tobytes()).hexdigest()[:8]
+        return hashlib.sha256(self.listeners.tobytes()).hexdigest()[:8]
+
+
+def suiting(matcher: Matcher, pseudo: Floats, sound: Floats) -> Floats:
+    """(pseudo songs, sounds): PDSM before its last sigmoid, where it is nearly linear in the pseudo song."""
+    scores = np.array([matcher.similarity(row[None], sound) for row in pseudo])
+    return np.arctanh((scores - 2).clip(-0.999, 0.999))
 
 
 @cache

@@ -11,8 +11,8 @@ from cutscore.match.matcher import Matcher
 
 _EXCERPT_REACH = 4  # Segments either side: the head learnt from excerpts of 16 s.
 # Means over the training data, and about one and a half standard deviations.
-_PSEUDO_CENTRE, _PSEUDO_RANGE = np.array([0.38, -0.44]), np.array([0.6, 0.8])
-_IMAGE_VALENCE_CENTRE, _IMAGE_VALENCE_RANGE = 0.14, 0.25
+_PSEUDO_CENTRE, _PSEUDO_RANGE = np.array([0.42, -0.08]), np.array([0.5, 1.1])
+_IMAGE_VALENCE_CENTRE, _IMAGE_VALENCE_RANGE = 0.16, 0.27
 _USUAL_SPEED, _STILLNESS, _LOG_SPEED_RANGE = 0.055, 0.1, 1.4  # Of unedited footage.
 
 

@@ -13,7 +13,7 @@ from cutscore.match.mood import song_feeling
 from cutscore.match.ranking import Pairing, Ranker
 
 _ENERGIES = ("calm", "easy-going", "energetic")
-_FOOTAGE_ENERGY_STEPS, _SONG_ENERGY_STEPS = (-0.2, 0.25), (-0.8, -0.35)  # Most songs are calmer than 0.
+_FOOTAGE_ENERGY_STEPS, _SONG_ENERGY_STEPS = (-0.2, 0.25), (-0.45, 0.2)
 _VERDICTS = {
     -2: "much too calm",
     -1: "close, and a little calmer",

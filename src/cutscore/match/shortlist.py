@@ -9,16 +9,15 @@ import numpy as np
 from cutscore.analysis.song import SongAnalysis
 from cutscore.arrays import Floats
 from cutscore.edit.selection import PairCost, select_for_songs, story_windows
-from cutscore.match.landmarks import AXES, load_landmarks
+from cutscore.match.landmarks import LISTENERS, load_landmarks, suiting
 from cutscore.match.popularity import handicap
 from cutscore.match.ranking import Ranker
 from cutscore.match.stretches import Songs, best_stretches, slot_middles
 
-_WIDTH = AXES + 1
-_STEPS = np.float32(256)  # To a spread of a code, or to a decibel.
+_WIDTH = LISTENERS + 1
+_STEPS = np.array([*[4096] * LISTENERS, 256], np.float32)  # To 1 of a code, and to a decibel.
 _CODE, _MILLISECOND = np.dtype("<i2"), np.dtype("<u4")
-_PROBES, _PROBE_SPREAD = 200, 1.5
-_PAIRS = np.triu_indices(_WIDTH)
+_PROBES = 200
 _NEAR_TIE = 0.003  # The full metric could choose either of two stretches this close, so both are tried.
 _MOST_JOINED = 320
 _PAIRS_AT_ONCE = 5_000_000  # Of a song and a segment of footage. Bounds memory however long the footage is.
@@ -28,7 +27,7 @@ class Summary(NamedTuple):
     openings: bytes
     """When each section starts, in milliseconds."""
     codes: bytes
-    """For each segment, its place on each of the landmarks' axes, then its level."""
+    """For each segment, how it suits each of the landmarks' listeners, then its level."""
 
 
 def summary_of(song: SongAnalysis) -> Summary:
@@ -39,25 +38,21 @@ def summary_of(song: SongAnalysis) -> Summary:
 
 
 class Estimator:
-    """Before its last sigmoid, PDSM is very nearly a quadratic of the codes. One is fitted for each pseudo song."""
+    """Before its last sigmoid, PDSM is nearly a weighted sum of the codes. Weights are fitted for each pseudo song."""
 
     def __init__(self, ranker: Ranker, usual: Floats | None) -> None:
         self._ranker = ranker
         self._joins_so_far = np.zeros(2)  # Their summed cost, and their number.
-        probes = np.random.default_rng(0).normal(0, _PROBE_SPREAD, (_PROBES, AXES))
-        sound, solver = (
-            load_landmarks().sound_of(probes),
-            np.linalg.pinv(_terms(np.vstack([probes.T, np.ones(_PROBES)]))),
-        )
+        landmarks = load_landmarks()
+        sound = landmarks.sound_of(np.random.default_rng(0).normal(size=(_PROBES, len(landmarks.centre))))
+        solver = np.linalg.pinv(np.column_stack([landmarks.codes_of(sound), np.ones(_PROBES)])).T
 
-        def quadratics(pseudo: Floats) -> Floats:
-            scores = np.array([ranker.matcher.similarity(row[None], sound) for row in pseudo])
-            return (np.arctanh((scores - 2).clip(-0.999, 0.999)) @ solver).astype(np.float32)
+        def weights(pseudo: Floats) -> Floats:
+            return (suiting(ranker.matcher, pseudo, sound) @ solver).astype(np.float32)
 
-        self._whole = np.zeros((_WIDTH, _WIDTH), np.float32)
-        self._whole[_PAIRS] = quadratics(ranker.pseudo.mean(axis=0, keepdims=True))[0]
-        self._segments = quadratics(ranker.pseudo)
-        self._usual = None if usual is None else quadratics(usual)
+        self._whole = weights(ranker.pseudo.mean(axis=0, keepdims=True))[0]
+        self._segments = weights(ranker.pseudo)
+        self._usual = None if usual is None else weights(usual)
 
     @property
     def usual_join(self) -> float | None:
@@ -73,12 +68,12 @@ class Estimator:
         songs = Songs(
             durations,
             np.array(list(map(len, blobs))) // (_WIDTH * _CODE.itemsize),
-            codes[:, AXES].copy(),
+            codes[:, LISTENERS].copy(),
             np.array(list(map(len, openings))) // _MILLISECOND.itemsize,
             np.frombuffer(b"".join(openings), _MILLISECOND) / 1000,
         )
-        codes[:, AXES] = 1
-        fit = np.tanh((codes @ self._whole * codes) @ np.ones(_WIDTH, np.float32))
+        codes[:, LISTENERS] = 1
+        fit = np.tanh(codes @ self._whole)
         lengths = np.full_like(durations, length) if length else np.minimum(durations, usable)
         owner, starts = best_stretches(songs, fit, lengths, _NEAR_TIE)
         distinct, which = np.unique(lengths[owner], return_inverse=True)
@@ -89,7 +84,7 @@ class Estimator:
             for some in np.array_split(alike, min(len(alike) * len(self._segments) // _PAIRS_AT_ONCE + 1, len(alike))):
                 middles = slot_middles(starts[some, None], lengths[owner[some], None], slots)
                 music = codes.take(songs.segments_at(owner[some], middles.T), axis=0)
-                np.maximum.at(best, owner[some], self._edit_scores(np.ascontiguousarray(music.transpose(0, 2, 1))))
+                np.maximum.at(best, owner[some], self._edit_scores(music.transpose(0, 2, 1)))
         return best
 
     def _edit_scores(self, music: Floats) -> Floats:
@@ -119,10 +114,5 @@ class Estimator:
         return lambda earlier, later: table.take(count * nearest[earlier] + nearest[later])
 
 
-def _similarity(quadratics: Floats, codes: Floats) -> Floats:
-    return 2 + np.tanh(quadratics @ _terms(codes))
-
-
-def _terms(codes: Floats) -> Floats:
-    """The product of each two rows, of which the last is all ones."""
-    return codes[_PAIRS[0]] * codes[_PAIRS[1]]
+def _similarity(weights: Floats, codes: Floats) -> Floats:
+    return 2 + np.tanh(weights @ codes)

@@ -29,8 +29,11 @@ class Sight(NamedTuple):
 
 def sight_of(picture: Pixels) -> Sight:
     """Of an RGB picture shaped (height, width, 3)."""
-    planes = ((picture - _IMAGENET_MEAN) / _IMAGENET_SPREAD).transpose(2, 0, 1)
-    return Sight(*np.split(_network()(planes[None])[0], [CLASSES]))
+    return Sight(*np.split(_network()(imagenet_planes(picture)[None])[0], [CLASSES]))
+
+
+def imagenet_planes(picture: Pixels) -> Floats:
+    return ((picture - _IMAGENET_MEAN) / _IMAGENET_SPREAD).transpose(2, 0, 1)
 
 
 def fetch_backbone() -> Path:

@@ -9,50 +9,51 @@ import safetensors.numpy
 from cutscore.arrays import Floats
 from cutscore.library.analysers import CLIP_ANALYSER, SONG_ANALYSER
 from cutscore.library.indexing import analyse_all
-from cutscore.match.landmarks import AXES, SHIPPED, Landmarks
+from cutscore.match.landmarks import LISTENERS, SHIPPED, Landmarks, suiting
 from cutscore.match.matcher import Matcher, load_matcher
 from cutscore.media.discovery import Found
 from cutscore.outputs import check_writable, make_folder, written_whole
 from cutscore.progress import Progress
 from cutscore.training.index_files import read_index
 
-_POINTS, _NUDGE = 200, 0.1
+_POINTS = 600
+_STEP = 2  # Standard deviations.
+_MOST_SEGMENTS = 5  # Of one clip, so that short ones count as much.
 
 
 def train_landmarks(data: Path, output: Path, *, seed: int, overwrite: bool, progress: Progress) -> list[Path]:
-    """From the training split of `footage` and `songs`, for the shipped matcher."""
+    """From the training split of `footage`, `songs`, and any music videos and moods, for the shipped matcher."""
     file = output / SHIPPED.name
     if output.exists():
         check_writable(file, inputs=[], overwrite=overwrite)
-    clips = analyse_all(_training_files(data / "footage"), CLIP_ANALYSER, progress).results.values()
-    songs = analyse_all(_training_files(data / "songs"), SONG_ANALYSER, progress).results.values()
-    views = np.array([clip.features.mean(axis=0) for clip in clips])
-    landmarks = fit_landmarks(load_matcher(), views, np.concatenate([song.features for song in songs]), seed)
+    footage, matcher = _training_files(data / "footage"), load_matcher()
+    videos = footage + _training_files(data / "music_videos", is_needed=False)
+    music = _training_files(data / "songs") + _training_files(data / "music_moods", is_needed=False)
+    clips = analyse_all(videos, CLIP_ANALYSER, progress).results
+    songs = analyse_all(music, SONG_ANALYSER, progress).results.values()
+    views = np.array([clips[file.path].features.mean(axis=0) for file in footage])
+    pseudo = np.concatenate([matcher.pseudo_song(clip.features)[:_MOST_SEGMENTS] for clip in clips.values()])
+    landmarks = fit_landmarks(matcher, views, pseudo, np.concatenate([song.features for song in songs]), seed)
     make_folder(output)
     with written_whole(file) as draft:
         draft.write_bytes(safetensors.numpy.save(asdict(landmarks)))
     return [file]
 
 
-def fit_landmarks(matcher: Matcher, views: Floats, sound: Floats, seed: int) -> Landmarks:
-    """The axes are those along which PDSM's score changes most: the main components of its gradients."""
+def fit_landmarks(matcher: Matcher, views: Floats, pseudo: Floats, sound: Floats, seed: int) -> Landmarks:
+    """The listeners are the mean of `pseudo`, and a step from it along each main way in which PDSM's scores vary."""
     rng = np.random.default_rng(seed)
-    centre, spread = sound.mean(axis=0), sound.std(axis=0) + 1e-6
-    pseudo = np.concatenate([matcher.pseudo_song(view[None]) for view in rng.choice(views, _POINTS)])
-    music = rng.choice(sound, _POINTS)
-    nudges = np.diag(_NUDGE * spread)
-    gradients = [
-        matcher.similarity(pseudo, music + nudge) - matcher.similarity(pseudo, music - nudge) for nudge in nudges
-    ]
-    axes = np.linalg.svd(np.array(gradients), full_matrices=False)[0][:, :AXES] / spread[:, None]
-    variances, turns = np.linalg.eigh(np.cov(((sound - centre) @ axes).T))
-    encoder = axes @ turns / np.sqrt(variances.clip(1e-9))
-    decoder = np.linalg.lstsq((sound - centre) @ encoder, sound - centre)[0]
-    return Landmarks(
-        views.astype(np.float16), *(np.ascontiguousarray(part, np.float32) for part in (centre, encoder, decoder))
-    )
+    pseudo, music = rng.choice(pseudo, _POINTS), rng.choice(sound, _POINTS)
+    scores = suiting(matcher, pseudo, music)
+    blends = np.linalg.svd(scores - scores.mean(axis=0) - scores.mean(axis=1, keepdims=True) + scores.mean())[0]
+    steps = blends[:, : LISTENERS - 1].T @ pseudo / np.sqrt(_POINTS)
+    listeners = pseudo.mean(axis=0) + np.vstack([np.zeros(pseudo.shape[1]), _STEP * steps])
+    covariance = np.cov(sound.T)
+    spread = np.linalg.cholesky(covariance + np.diag(1e-3 * covariance.diagonal() + 1e-9), upper=True)
+    parts = (np.ascontiguousarray(part, np.float32) for part in (listeners, sound.mean(axis=0), spread))
+    return Landmarks(views.astype(np.float16), *parts)
 
 
-def _training_files(folder: Path) -> list[Found]:
-    rows = read_index(folder, "file", "split")
+def _training_files(folder: Path, *, is_needed: bool = True) -> list[Found]:
+    rows = read_index(folder, "file", "split") if is_needed or folder.exists() else []
     return [Found(folder.absolute() / row["file"], named=True) for row in rows if row["split"] == "train"]

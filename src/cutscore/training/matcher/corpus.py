@@ -18,10 +18,10 @@ from cutscore.models.backbone import fetch_backbone, sight_of
 from cutscore.progress import Progress
 from cutscore.training.index_files import Row, read_index
 
-HAPPY, TENSE, CALM = range(3)
+EMOTIONS = HAPPY, TENSE, CALM = range(3)
 """The paper's emotion classes: the quadrants of valence and arousal, with the two calm ones merged."""
 
-_EMOTIONS = {"excited": HAPPY, "fear": TENSE, "tension": TENSE, "sad": CALM, "relaxation": CALM, "neutral": CALM}
+_EMOTION_OF = {"excited": HAPPY, "fear": TENSE, "tension": TENSE, "sad": CALM, "relaxation": CALM, "neutral": CALM}
 _QUADRANTS = {"Q1": (1, 1), "Q2": (-1, 1), "Q3": (-1, -1), "Q4": (1, -1)}
 _OTHER_VIEWS = (0.5, 1, -0.5)  # Seconds later.
 
@@ -30,6 +30,7 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class MusicVideo:
+    path: Path
     group: str
     split: str
     emotion: int
@@ -61,11 +62,11 @@ class Corpus:
 
 
 def read_corpus(folder: Path, progress: Progress) -> Corpus:
-    """Read `music_videos`, `music_moods`, `image_moods` and, if it is there, `footage`, by each one's `index.csv`."""
-    videos = _index(folder / "music_videos", emotion=_EMOTIONS)
-    songs = _index(folder / "music_moods", quadrant=_QUADRANTS)
-    images = _index(folder / "image_moods", valence=None, arousal=None)
-    footage = _index(folder / "footage") if (folder / "footage").exists() else []
+    """Read `music_videos`, and any of `music_moods`, `image_moods` and `footage`, by each one's `index.csv`."""
+    videos = _index(folder / "music_videos", emotion=_EMOTION_OF)
+    songs = _index(songs_in, quadrant=_QUADRANTS) if (songs_in := folder / "music_moods").exists() else []
+    images = _index(images_in, valence=None, arousal=None) if (images_in := folder / "image_moods").exists() else []
+    footage = _index(footage_in) if (footage_in := folder / "footage").exists() else []
     fetch_backbone()
     return Corpus(
         _read_each(videos, _read_video, "Watching music videos", progress),
@@ -101,7 +102,9 @@ def _read_video(row: Row) -> MusicVideo:
     views = np.stack([each.features for each in (clip, *others)])
     sound = analyse_song(path).features
     segments = min(views.shape[1], len(sound))
-    return MusicVideo(row["group"], row["split"], _EMOTIONS[row["emotion"]], views[:, :segments], sound[:segments])
+    return MusicVideo(
+        path, row["group"], row["split"], _EMOTION_OF[row["emotion"]], views[:, :segments], sound[:segments]
+    )
 
 
 def _read_clip(row: Row) -> Floats:

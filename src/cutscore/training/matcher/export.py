@@ -2,39 +2,41 @@
 
 import io
 import warnings
+from dataclasses import replace
 
 import torch
 from torch import nn
 
-from cutscore.match.matcher import Matcher
+from cutscore.match.matcher import Matcher, load_matcher
 from cutscore.models.runtime import Network
 from cutscore.training.matcher.fit import Fitted
-from cutscore.training.matcher.moods import Moods
+from cutscore.training.matcher.moods import MoodHead
 from cutscore.training.matcher.networks import Fixed, Mood
 
+Exportable = tuple[nn.Module, list[int]]
+"""A network, with the width of each of its inputs."""
 
-def modules_of(fitted: Fitted, moods: Moods) -> dict[str, tuple[nn.Module, list[int]]]:
-    """Each of `Matcher`'s networks, with the width of each of its inputs."""
+
+def modules_of(fitted: Fitted) -> dict[str, Exportable]:
     picture, sound = len(fitted.mdnn.encoder.weight), len(fitted.mdnn.decoder.bias)
     return {
         "mdnn": (fitted.mdnn, [picture]),
         "raw_shift": (Fixed(fitted.raw_shift), [1]),
         "pdsm": (fitted.pdsm, [sound, sound]),
         "pdcc": (fitted.pdcc, [sound, sound]),
-        "music_mood": (Mood(moods.music), [sound]),
-        "image_mood": (Mood(moods.image), [len(moods.image.encoder.weight)]),
     }
 
 
-def graphs_of(fitted: Fitted, moods: Moods) -> dict[str, bytes]:
-    return {name: _export(module, widths) for name, (module, widths) in modules_of(fitted, moods).items()}
+def module_of(head: MoodHead) -> Exportable:
+    return Mood(head), [len(head.encoder.weight)]
 
 
-def as_matcher(fitted: Fitted, moods: Moods) -> Matcher:
-    return Matcher(**{name: Network(graph) for name, graph in graphs_of(fitted, moods).items()})
+def as_matcher(fitted: Fitted) -> Matcher:
+    """With the shipped mood heads, which play no part in ranking."""
+    return replace(load_matcher(), **{name: Network(graph_of(*each)) for name, each in modules_of(fitted).items()})
 
 
-def _export(module: nn.Module, widths: list[int]) -> bytes:
+def graph_of(module: nn.Module, widths: list[int]) -> bytes:
     names = [f"input_{number}" for number in range(len(widths))]
     file = io.BytesIO()
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):

@@ -11,7 +11,8 @@ from cutscore.analysis.clip import MOTION_FEATURES
 from cutscore.analysis.sound import PAPERS_FEATURES, SOUND_FEATURES
 from cutscore.arrays import Floats, Ints
 from cutscore.errors import CutscoreError
-from cutscore.training.matcher.corpus import CALM, HAPPY, TENSE, Corpus, MusicVideo
+from cutscore.match.matcher import load_matcher
+from cutscore.training.matcher.corpus import EMOTIONS, Corpus, MusicVideo
 from cutscore.training.matcher.folds import grouped_folds
 from cutscore.training.matcher.linear import Affine, principal_components, ridge
 from cutscore.training.matcher.moods import features_of, moods_of
@@ -78,7 +79,9 @@ def fit_matcher(corpus: Corpus, *, seed: int, recipe: Recipe) -> Fitted:
     videos = [video for video in corpus.videos if len(video.sound) >= _LEAST_SEGMENTS]
     groups = [video.group for video in videos]
     if len(set(groups)) < _MEMBERS or len({video.emotion for video in videos}) < 2:
-        raise CutscoreError(f"training needs music videos of 8 s or more from {_MEMBERS} sources, in two emotion classes")
+        raise CutscoreError(
+            f"training needs music videos of 8 s or more from {_MEMBERS} sources, in two emotion classes"
+        )
     torch.set_num_threads(1)  # Networks this small gain nothing from more, and results would vary with the count.
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
@@ -107,7 +110,7 @@ def _fit_mdnn(
     pictures, sound = mdnn.encoder(as_tensor(rows.pictures)), as_tensor(hearing(rows.sound))
     onset_rate = spaces.sounds[:, SOUND_FEATURES.index("onset_rate")]
     fast = (onset_rate > np.median(onset_rate))[rows.clip]
-    labels = as_tensor(np.column_stack([*(rows.emotion == emotion for emotion in (HAPPY, TENSE, CALM)), ~fast, fast]))
+    labels = as_tensor(np.column_stack([*(rows.emotion == emotion for emotion in EMOTIONS), ~fast, fast]))
     counted = as_tensor(np.array([1, 1, 1, recipe.learns_rhythm, recipe.learns_rhythm]))
 
     def loss() -> Tensor:
@@ -127,7 +130,9 @@ def _broad_traits(rows: _Segments, corpus: Corpus, recipe: Recipe) -> Affine:
     """The main components of a sound, and its valence and arousal: few enough for a perceptron to learn from."""
     standard = Affine.picking(slice(len(PAPERS_FEATURES)), rows.sound.shape[1]).standardised(rows.sound)
     components = principal_components(standard(rows.sound), recipe.sound_components)
-    mood = ridge(standard(features_of(corpus.songs)), moods_of(corpus.songs), _MOOD_PENALTY)
+    sounds = features_of(corpus.songs) if corpus.songs else rows.sound
+    moods = moods_of(corpus.songs) if corpus.songs else load_matcher().music_mood(sounds)
+    mood = ridge(standard(sounds), moods, _MOOD_PENALTY)
     return standard.then(Affine.side_by_side(components, mood)).standardised(rows.sound)
 
 
@@ -155,7 +160,9 @@ def _raw_shift(mdnn: Mdnn, corpus: Corpus) -> Affine:
     return Affine(np.append(seen, heard)[None], np.zeros(len(seen) + len(heard)))
 
 
-def _fit_pdsm(pdsm: Pdsm | PairMetric, rows: _Segments, pseudo: Floats, rng: np.random.Generator, recipe: Recipe) -> None:
+def _fit_pdsm(
+    pdsm: Pdsm | PairMetric, rows: _Segments, pseudo: Floats, rng: np.random.Generator, recipe: Recipe
+) -> None:
     """Targets: 3 for a segment's own music, 2 for another song of its emotion class, 1 for any other.
 
     Each music segment is drawn with one picture of each kind. Drawn the other way round, songs of a common class

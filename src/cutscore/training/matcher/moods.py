@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
 from cutscore.analysis.series import unit_rows
 from cutscore.arrays import Floats
 from cutscore.models.backbone import CLASSES
-from cutscore.training.matcher.corpus import Corpus, Rated
+from cutscore.training.matcher.corpus import Rated
 from cutscore.training.matcher.folds import held_out_in_turn
 from cutscore.training.matcher.linear import Affine, principal_components, standardiser
 
@@ -31,15 +30,6 @@ class MoodHead:
 
     def __call__(self, rows: Floats) -> Floats:
         return self.moods(_likeness(unit_rows(self.encoder(rows)) @ self.examples.T, self.sharpness))
-
-
-class Moods(NamedTuple):
-    music: MoodHead
-    image: MoodHead
-
-
-def fit_moods(corpus: Corpus) -> Moods:
-    return Moods(fit_music_mood(corpus.songs), fit_image_mood(corpus.images))
 
 
 def fit_music_mood(songs: Sequence[Rated]) -> MoodHead:

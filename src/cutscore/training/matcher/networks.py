@@ -91,7 +91,7 @@ class Mdnn(nn.Module):
 
 
 class PairMetric(nn.Module):
-    """PDCC, and the heart of PDSM: two rows of features to a score, bounded to the targets' range so that 1 / score is sound."""
+    """PDCC, and the heart of PDSM: two rows of features to a score, bounded so that 1 / score is sound."""
 
     def __init__(self, first: Affine, second: Affine, last_width: int, members: int) -> None:
         super().__init__()

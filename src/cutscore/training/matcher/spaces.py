@@ -8,7 +8,6 @@ import numpy as np
 from cutscore.analysis.clip import COLOUR_AND_MOTION, CONTENT, CUT_RATE
 from cutscore.analysis.series import unit_rows
 from cutscore.analysis.sound import PAPERS_FEATURES, SOUND_FEATURES
-from cutscore.arrays import Floats
 from cutscore.training.matcher.corpus import Corpus
 from cutscore.training.matcher.folds import held_out_in_turn, ranking_accuracy
 from cutscore.training.matcher.linear import Affine, principal_components, ridge, standardiser, whitener
@@ -46,7 +45,7 @@ class Spaces:
         self.pictures = np.array([video.views.mean(axis=(0, 1)) for video in corpus.videos], float)
         self.sounds = np.array([video.sound.mean(axis=0) for video in corpus.videos], float)
         self._groups = np.array([video.group for video in corpus.videos])
-        self._all_sounds = np.vstack([self.sounds, features_of(corpus.songs)])
+        self._all_sounds = np.vstack([self.sounds, *features_of(corpus.songs)])
         self._content = self._part(CONTENT).then(principal_components(self.pictures[:, CONTENT], _CONTENT_COMPONENTS))
 
     def of_pictures(self, weighting: Weighting) -> Affine:
