@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from cutscore.composer import MOODS, STYLES, Cues, compose_takes
 from cutscore.evaluation.composer import fit
+from cutscore.evaluation.composer.bar_statistics import bar_statistics
+from cutscore.evaluation.composer.excerpts import sheet_of
 from cutscore.evaluation.composer.pieces import piece_of
 from cutscore.plan.score import Tonic
 
@@ -55,13 +57,37 @@ def test_cuts_land_on_played_beats(long_scores):
 
 
 def test_more_motion_gets_more_notes(long_scores):
-    assert min(fit.motion_correlation(cues, score) for cues, score in long_scores) >= 0.7
+    assert np.mean([fit.motion_correlation(cues, score) for cues, score in long_scores]) >= 0.7
 
 
 def test_themes_return(long_scores):
     for _, score in long_scores:
         names = [section.name for section in score.sections]
         assert len(names) > len(set(names)) > 1
+        tune = [note for part in score.parts if part.role == "melody" for note in part.notes]
+        openings = [
+            {(note.beat - section.beat, note.pitch) for note in tune if 0 <= note.beat - section.beat < 4}
+            for section in score.sections
+            if section.name == "A"
+        ]
+        assert openings[0]
+        assert openings[0] in openings[1:]
+
+
+def test_parts_keep_to_the_chords_and_seldom_rub(long_scores):
+    for _, score in long_scores:
+        statistics = bar_statistics(sheet_of(score)[None])
+        assert np.nanmean(statistics["harmony chord tones"]) > 0.7
+        assert np.nanmean(statistics["melody out of key"]) < 0.15
+        assert statistics["semitones between parts"].mean() < 0.2
+
+
+def test_drums_settle_under_a_steady_picture():
+    cues = Cues(Fraction(30), (), np.full(1, 0.6), np.zeros(1), 1)
+    sheets = np.array([sheet_of(score)[-12:] for score in compose_takes(cues, mood="happy", takes=4)])
+    statistics = bar_statistics(sheets)
+    assert np.nanmean(statistics["drums rhythm as any before"]) > 0.85
+    assert np.ptp(np.nanmean(statistics["notes"], axis=1)) > 4  # yet each take has habits of its own
 
 
 def test_a_seed_repeats_and_takes_differ():

@@ -12,7 +12,7 @@ from cutscore.composer.form import lay_out
 from cutscore.composer.model import SHIPPED_WEIGHTS, Recurrence
 from cutscore.composer.moods import CHARACTERS, mood_of
 from cutscore.composer.performance import perform
-from cutscore.composer.sampler import sample_sheets
+from cutscore.composer.sampler import STEERING, Rules, sample_sheets
 from cutscore.composer.styles import ENSEMBLES, STYLES
 from cutscore.composer.tempo import fit_pulse
 from cutscore.errors import CutscoreError, UsageError
@@ -35,9 +35,10 @@ def compose_takes(
     seed: int = 0,
     takes: int = 1,
     weights: Path = SHIPPED_WEIGHTS,
+    rules: Rules = STEERING,
     progress: Progress = quiet,
 ) -> list[Score]:
-    """Several scores for one video, which share their tempo map and form and differ in key and notes.
+    """Several scores for one video, which share their tempo map and form and differ in key, habits and notes.
 
     The mood is by default the video's own, and the style the one that suits the mood. The same arguments give the
     same scores.
@@ -49,10 +50,11 @@ def compose_takes(
     style = style or character.style
     pulse = fit_pulse(cues, character.tempo)
     form = lay_out(cues, pulse)
-    brief, blank = arrange(form, pulse, character, ENSEMBLES[style](mood))
     rngs = np.random.default_rng(seed).spawn(takes)
+    briefs, blanks = zip(*(arrange(form, pulse, character, ENSEMBLES[style](mood), rng) for rng in rngs), strict=True)
+    sheets = sample_sheets(Recurrence(takes, weights), briefs, blanks, rngs, progress, rules)
     scores = []
-    for sheet, rng in zip(sample_sheets(Recurrence(takes, weights), brief, blank, rngs, progress), rngs, strict=True):
+    for sheet, brief, rng in zip(sheets, briefs, rngs, strict=True):
         write_ending(brief, sheet)
         scores.append(perform(sheet, brief, form, pulse, rng, duration=cues.duration, mood=mood, style=style))
     return scores

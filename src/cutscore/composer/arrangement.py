@@ -6,19 +6,21 @@ import numpy as np
 
 from cutscore.arrays import Flags, Floats, Ints
 from cutscore.composer import sheet as layout
-from cutscore.composer.form import NO_THEME, THEME_BARS, Form
+from cutscore.composer.form import NO_THEME, Form
+from cutscore.composer.habits import Habits, draw_habits
+from cutscore.composer.layers import layers_of
 from cutscore.composer.moods import Character
-from cutscore.composer.sheet import BASS, DRUMS, HARMONY, LEAD_IN, MELODY, PAD, PHRASE_BARS, ROLES, Sheet
+from cutscore.composer.sheet import BASS, DRUMS, LEAD_IN, MELODY, PHRASE_BARS, Sheet
 from cutscore.composer.styles import Ensemble
 from cutscore.composer.tempo import Pulse
 
 FRESH = -1
 
-# A theme is a period: its second phrase sets out as the first did, and then closes differently.
-_PERIOD = (0, 1, 2, 3, 0, 1, 6, 7)
-_PAD_FROM = 0.4
-_MIDDLE_PITCH = {BASS: 39, HARMONY: 56, PAD: 64}
-_SECOND_THEME_LIFT = 3
+_PERIOD = np.array([0, 1, 2, 3, 0, 1, 6, 7])  # the bar of the theme that each of its bars plays
+_SECOND_THEME_LIFT = 5  # semitones
+# By role: the notes that the busiest picture has beyond the stillest, as a share of the part's habit.
+_RESPONSE = np.array([1.4, 1.0, 0.8, 1.0, 0.5])
+_SOLO_RESPONSE = 1.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +29,12 @@ class Brief:
 
     character: Character
     ensemble: Ensemble
+    habits: Habits
     theme: Ints
     theme_bar: Ints  # the place in the theme, or in the opening
     source: Ints  # the bar whose chords and melody this one repeats, or FRESH
     energy: Floats
-    onsets: Floats  # (bars, roles): the density to aim for
+    notes: Floats  # (bars, roles): how many to aim for
     accents: Floats  # (bars, STEPS)
 
     @property
@@ -43,65 +46,48 @@ class Brief:
         return limits[0] + float(self.energy[bar]) * (limits[1] - limits[0])
 
 
-def arrange(form: Form, pulse: Pulse, character: Character, ensemble: Ensemble) -> tuple[Brief, Sheet]:
+def arrange(
+    form: Form, pulse: Pulse, character: Character, ensemble: Ensemble, rng: np.random.Generator
+) -> tuple[Brief, Sheet]:
     """The brief, and a sheet that holds all that the model is given and none of the notes."""
-    theme, theme_bar, source = _themes_by_bar(form)
+    theme, theme_bar = _themes_by_bar(form)
     energy = np.append(np.zeros(LEAD_IN), form.energy)
-    onsets = np.zeros((len(energy), len(ROLES)))
-    # Alternate themes move at different paces, to tell them apart.
-    onsets[:, MELODY] = character.melody_onsets + 0.7 * (theme % 2) - 1.5 * (theme_bar % PHRASE_BARS == PHRASE_BARS - 1)
-    onsets[:, PAD] = 1
-    for role, limits in (
-        (BASS, character.bass_onsets),
-        (HARMONY, character.harmony_onsets),
-        (DRUMS, character.drum_onsets),
-    ):
-        onsets[:, role] = np.interp(energy, (0, 1), limits)
-    accents = np.pad(form.accents, ((LEAD_IN, 0), (0, 0)))
-    brief = Brief(character, ensemble, theme, theme_bar, source, energy, onsets, accents)
-
+    habits = draw_habits(character, ensemble, rng)
     sheet = layout.blank_sheet(pulse.bars, pulse.mean_tempo)
     body = sheet[LEAD_IN:]
     body["minor"] = character.is_minor
     body["phrase"] = theme_bar[LEAD_IN:] % PHRASE_BARS
-    body["playing"] = _layers(form, character) & np.isin(np.arange(len(ROLES)), list(ensemble.players))
-    middles = {
-        MELODY: character.melody_pitch + _SECOND_THEME_LIFT * (theme[LEAD_IN:].clip(0) % 2),
-        DRUMS: 0,
-        **_MIDDLE_PITCH,
-    }
+    body["playing"] = layers_of(form, character, ensemble)
+    lift = _SECOND_THEME_LIFT * (theme[LEAD_IN:].clip(0) % 2 - 0.5)
     for role, player in ensemble.players.items():
         body["instrument"][:, role] = 0 if role == DRUMS else player.instrument
-        body["register"][:, role] = middles[role] // layout.REGISTER_WIDTH
-    return brief, sheet
+        body["register"][:, role] = (habits.pitch[role] + lift * (role not in (BASS, DRUMS))) // layout.REGISTER_WIDTH
+
+    # The other parts fill in for the melody until it enters.
+    has_aim = sheet["playing"].copy()
+    has_aim[theme == NO_THEME, MELODY] = True
+    response = _SOLO_RESPONSE if ensemble.is_solo else _RESPONSE
+    notes = has_aim * habits.notes * (1 + response * (energy[:, None] - 0.5))
+    source = _sources(theme, _PERIOD[theme_bar] if habits.has_periods else theme_bar, sheet["playing"][:, MELODY])
+    accents = np.pad(form.accents, ((LEAD_IN, 0), (0, 0)))
+    return Brief(character, ensemble, habits, theme, theme_bar, source, energy, notes, accents), sheet
 
 
-def _themes_by_bar(form: Form) -> tuple[Ints, Ints, Ints]:
-    bars = LEAD_IN + len(form.energy)
-    theme, theme_bar, source = np.full(bars, NO_THEME), np.zeros(bars, int), np.full(bars, FRESH)
-    first_heard: dict[tuple[int, int], int] = {}
+def _themes_by_bar(form: Form) -> tuple[Ints, Ints]:
+    theme, theme_bar = [NO_THEME] * LEAD_IN, [0] * LEAD_IN
     for passage in form.passages:
-        for bar, place in enumerate(passage.theme_bars(), LEAD_IN + passage.start):
-            theme[bar], theme_bar[bar] = passage.theme, place
-            # The two bars before the final chord are always new: they are the cadence.
-            if passage.theme != NO_THEME and bar < bars - 3:
-                first = first_heard.setdefault((passage.theme, _PERIOD[place % THEME_BARS]), bar)
-                source[bar] = first if first < bar else FRESH
-    return theme, theme_bar, source
+        theme += [passage.theme] * (passage.end - passage.start)
+        theme_bar += passage.theme_bars()
+    return np.array(theme), np.array(theme_bar)
 
 
-def _layers(form: Form, character: Character) -> Flags:
-    """Which roles play in each bar. They come and go a phrase at a time, and the harmony never stops."""
-    playing = np.ones((len(form.energy), len(ROLES)), bool)
-    for passage in form.passages[:-1]:
-        phrases = max((passage.end - passage.start) // PHRASE_BARS, 1)
-        for bars in np.array_split(np.arange(passage.start, passage.end), phrases):
-            energy = form.energy[bars].mean()
-            is_opening = passage.theme == NO_THEME
-            playing[bars, MELODY] = not is_opening
-            playing[bars, BASS] = not is_opening or energy > 0.5
-            playing[bars, PAD] = character.is_legato or energy > _PAD_FROM
-            playing[bars, DRUMS] = energy > character.drums_from + 0.3 * is_opening
-    if len(playing) > 1:
-        playing[-1, DRUMS] = playing[-2, DRUMS]
-    return playing
+def _sources(theme: Ints, theme_bar: Ints, has_melody: Flags) -> Ints:
+    source = np.full(len(theme), FRESH)
+    first_heard: dict[tuple[int, int], int] = {}
+    # The two bars before the final chord are always new: they are the cadence.
+    for bar in np.flatnonzero(theme[:-3] != NO_THEME).tolist():
+        place = theme[bar], theme_bar[bar]
+        source[bar] = first_heard.get(place, FRESH)
+        if has_melody[bar]:
+            first_heard.setdefault(place, bar)
+    return source

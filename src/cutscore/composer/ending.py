@@ -1,7 +1,5 @@
 """The last bar: the tonic chord, held until the last frame."""
 
-from itertools import cycle
-
 import numpy as np
 
 from cutscore.composer.arrangement import Brief
@@ -20,8 +18,10 @@ from cutscore.composer.sheet import (
     Sheet,
 )
 
-_FLOURISH_STEPS = 6
+_FLOURISH_STEPS = 7
+_FLOURISH_NOTES = (1, 16)
 _FLOURISH_PITCH = 83
+_LOWEST_CLOSE = 64  # leaves room for the chord between the melody and the bass
 
 
 def write_ending(brief: Brief, sheet: Sheet) -> None:
@@ -30,7 +30,8 @@ def write_ending(brief: Brief, sheet: Sheet) -> None:
     last = sheet[-1]
     last["chord"] = chord
     line = sheet["pitch"][:, MELODY].ravel()
-    top = _nearest(chord, int(line[line > 0][-1]) if line.any() else brief.character.melody_pitch)
+    reached = int(line[line > 0][-1]) if line.any() else round(brief.habits.pitch[MELODY])
+    top = _nearest(chord, max(reached, _LOWEST_CLOSE))
     triad = [pitch for pitch in range(top - 12, top) if CHORD_TONES[chord, pitch % 12]]
     root = _nearest(chord, 40)
     notes = {MELODY: [top], BASS: [root], HARMONY: [min(root + 12, top - 24), *triad], PAD: triad, DRUMS: [KICK, CRASH]}
@@ -46,15 +47,15 @@ def write_ending(brief: Brief, sheet: Sheet) -> None:
     for role in np.flatnonzero(last["playing"]).tolist():
         strike(role, 0, notes[role])
     # The harmony rises through the chord for as long as the picture moves, and a cut still gets its note.
-    flourish = (
-        round(brief.between((0, _FLOURISH_STEPS), brief.last_bar)) if brief.last_bar > LEAD_IN else _FLOURISH_STEPS
-    )
-    spacing = 2 if brief.character.is_legato else 1
-    steps = sorted({*range(spacing, flourish + 1, spacing), *(np.flatnonzero(brief.accents[-1, 1:]) + 1)})
+    flourish = round(brief.between(_FLOURISH_NOTES, brief.last_bar)) if brief.last_bar > LEAD_IN else _FLOURISH_STEPS
+    spacing = 2 if 2 * flourish <= _FLOURISH_STEPS else 1
+    run = range(spacing, min(spacing * flourish, _FLOURISH_STEPS) + 1, spacing)
+    steps = sorted({*run, *(np.flatnonzero(brief.accents[-1, 1:]) + 1)})
     summit = max(top, _nearest(chord, _FLOURISH_PITCH))
-    rising = [pitch for pitch in range(summit - 24, summit + 1) if CHORD_TONES[chord, pitch % 12]]
-    for step, pitch in zip(reversed(steps), cycle(reversed(rising))):
-        strike(HARMONY, step, [pitch])
+    falling = [pitch for pitch in range(summit, summit - 48, -1) if CHORD_TONES[chord, pitch % 12]]
+    for place, step in enumerate(reversed(steps)):
+        voices = 2 if place < flourish - len(steps) else 1
+        strike(HARMONY, step, falling[place : place + voices][::-1])
 
 
 def _nearest(chord: int, pitch: int) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from cutscore.arrays import Floats, Ints
 from cutscore.composer import sheet as layout
 from cutscore.composer.arrangement import Brief
-from cutscore.composer.form import Form
+from cutscore.composer.form import HEAVY_ACCENT, Form
 from cutscore.composer.sheet import BASS, DRUMS, HARMONY, LEAD_IN, MELODY, PAD, STEPS, STEPS_PER_BEAT, Sheet
 from cutscore.composer.tempo import Pulse
 from cutscore.plan.score import BEATS_PER_BAR, Key, Mood, Note, Part, Role, Score, Section, Tempo, Tonic
@@ -17,13 +17,14 @@ from cutscore.plan.score import BEATS_PER_BAR, Key, Mood, Note, Part, Role, Scor
 _ROLE_NAMES: tuple[Role, ...] = get_args(Role)
 _TONICS: tuple[Tonic, ...] = get_args(Tonic)
 _HOME_KEYS = (-4, -3, -2, -1, 0, 1, 2, 3)  # semitones from the sheet, so that every part stays in its register
-_SHADING = 6  # velocity for each of the model's classes
-_ACCENT = 18
+_CONTRAST = 0.5  # between passages, of the mood's range of velocity: more notes are louder already
+_ACCENT = 8
 _MELODY_LIFT = 16
-_UNEVENNESS = 2.5
+_UNEVENNESS = 1.5
 _SOFTEST = 26
-_METRE = np.array([4, -4, -2, -4, 0, -4, -2, -4, 2, -4, -2, -4, 0, -4, -2, -4])
-_LONGEST_JOINED_REST = 8  # steps
+_HALF_BAR = STEPS // 2
+_LEFT_HAND_BELOW, _HELD_STEPS = 50, 6
+_MOST_OVERHANG = 2  # steps into a chord that a note does not belong to
 
 
 def perform(
@@ -86,44 +87,33 @@ def _parts_of(
 
 
 def _velocities(brief: Brief, role: int, bar: Ints, step: Ints, shading: Ints) -> Floats:
-    """The picture's energy, an arch over each phrase, the metre, the accents, and the model's own shading."""
-    energy = np.convolve(np.pad(brief.energy[LEAD_IN:], 1, mode="edge"), (0.25, 0.6, 0.15), "valid")[bar - LEAD_IN]
-    in_phrase = (brief.theme_bar[bar] % layout.PHRASE_BARS + step / STEPS) / layout.PHRASE_BARS
-    swell_in = np.minimum((bar - LEAD_IN + step / STEPS) / 2 - 1, 0)
+    """A level for each passage from the picture's energy, the model's own shading, and the heavy accents."""
+    passage = np.cumsum(brief.theme_bar == 0) - 1
+    energy = (np.bincount(passage, brief.energy) / np.bincount(passage))[passage[bar]]
+    energy += (1 - _CONTRAST) * (brief.energy[LEAD_IN:].mean() - energy)
     return (
         np.interp(energy, (0, 1), brief.character.velocity)
-        + 10 * (np.sin(np.pi * in_phrase) - 0.6)
-        + 8 * swell_in
-        + _METRE[step]
-        + _ACCENT * brief.accents[bar, step]
-        + _SHADING * (shading - layout.VELOCITY_CLASSES // 2)
+        + layout.VELOCITY_CLASS_WIDTH * (shading - layout.VELOCITY_CLASSES // 2)
+        + _ACCENT * (brief.accents[bar, step] > HEAVY_ACCENT) * (role != PAD)
         + _MELODY_LIFT * (role == MELODY)
     )
 
 
 def _note_ends(sheet: Sheet, brief: Brief, role: int, start: Ints, end: Ints, pitch: Ints) -> Ints:
-    """Joins up lines, pedals chords, and stops a note that would clash with the next chord. All in steps."""
+    """Holds a legato left hand, keeps lines single, and stops a note that would clash with the next chord. In steps."""
     if role == DRUMS:
         return end
-    chords = np.repeat(sheet["chord"][LEAD_IN:].ravel(), STEPS // 2)
+    chords = np.repeat(sheet["chord"][LEAD_IN:].ravel(), _HALF_BAR)
     changes = np.append(np.flatnonzero(np.diff(chords)) + 1, len(chords))
     next_chord = changes[np.searchsorted(changes, start, side="right")]
-    next_onset = np.append(start, len(chords))[np.searchsorted(start, start, side="right")]
-    is_legato, player = brief.character.is_legato, brief.ensemble.players[role]
-    is_chord_tone = layout.CHORD_TONES[chords[start], pitch % 12]
-    if role == MELODY:
-        is_joined = next_onset - end <= (_LONGEST_JOINED_REST if is_legato else 2)
-        end = np.where(is_joined, next_onset, np.minimum(np.maximum(end, start + STEPS_PER_BEAT), next_onset))
-        fits_next = layout.CHORD_TONES[np.append(chords, chords[-1])[next_chord], pitch % 12]
-        return np.where(fits_next, end, np.minimum(end, next_chord + 2))
-    if role == PAD or (role == BASS and is_legato):
-        end = next_onset
-    elif role == BASS:
-        end = np.minimum(np.maximum(end, start + (next_onset - start + 1) // 2), next_onset)
-    elif role == HARMONY and player.rings and (is_legato or player.instrument == layout.TWO_HANDED_PIANO):
-        pedal = STEPS if is_legato else STEPS // 2
-        end = np.where(is_chord_tone, np.maximum(end, (start // pedal + 1) * pedal), end)
-    return np.minimum(np.minimum(end, next_chord), _next_of_same_pitch(start, pitch, len(chords)))
+    if role in (MELODY, BASS):
+        end = np.minimum(end, np.append(start, len(chords))[np.searchsorted(start, start, side="right")])
+    elif role == HARMONY and brief.character.is_legato:
+        is_held = (pitch < _LEFT_HAND_BELOW) & (start % _HALF_BAR == 0) & layout.CHORD_TONES[chords[start], pitch % 12]
+        end = np.where(is_held, np.maximum(end, start + _HELD_STEPS), end)
+    fits_next = layout.CHORD_TONES[np.append(chords, chords[-1])[next_chord], pitch % 12]
+    end = np.where(fits_next | (end <= next_chord + _MOST_OVERHANG), end, next_chord)
+    return np.minimum(end, _next_of_same_pitch(start, pitch, len(chords)))
 
 
 def _next_of_same_pitch(start: Ints, pitch: Ints, last: int) -> Ints:

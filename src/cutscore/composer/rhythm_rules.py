@@ -1,115 +1,143 @@
 """Steers the rhythm Transformer: motion sets density, accents set strength, and counts must come out right.
 
-Each function returns what to add to an attribute's logits: minus infinity forbids a value.
+A rule weighs each value by how likely it leaves the part to play the notes that the bar calls for. The model still
+chooses how, so it keeps a groove, or goes back to an earlier one, for as long as that suits the picture.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from cutscore.arrays import Flags, Floats, Ints
 from cutscore.composer.arrangement import FRESH, Brief
-from cutscore.composer.form import HEAVY_ACCENT
 from cutscore.composer.sheet import (
-    BACKBEATS,
     BASS,
     DRUMS,
     HARMONY,
     LAG_OF_ECHO,
+    LEAD_IN,
     MELODY,
     NO_ECHO,
     PAD,
+    PHRASE_BARS,
     SAME_NOTES,
     SAME_RHYTHM,
+    SIMILAR_RHYTHM,
     STEPS,
-    STEPS_PER_BEAT,
     VOICES,
     VOICES_OF_ROLE,
     Sheet,
 )
 from cutscore.composer.words import Place
 
+Ruling = Floats | int
+"""What to add to an attribute's logits, where minus infinity forbids a value, or else the one value it may take."""
+
+
+class _Manner(NamedTuple):
+    """How a role is steered."""
+
+    leeway: float  # by how many notes it may miss an aim of one; this grows with the root of its habit
+    making_up: float  # its share of the notes that the parts before it left unplayed, or took
+    settling: float  # added to the logit of an echo for each degree of likeness
+    usual_strength: float
+
+
+_MANNERS = {
+    MELODY: _Manner(1.8, 0.0, -0.2, 1.0),
+    BASS: _Manner(0.7, 0.2, 0.0, 1.0),
+    HARMONY: _Manner(0.43, 0.4, 0.7, 2.0),
+    PAD: _Manner(2.3, 0.1, 0.0, 2.4),
+    DRUMS: _Manner(0.52, 0.3, 0.0, 1.7),
+}
+_SOLO_MAKING_UP = 0.8
+_ANSWERING = 0.6  # more settling, for the echo by which a theme's second phrase answers its first
+_ACCENT_PULL = 0.5
+_STRENGTH_VARIANCE = 0.35
+_STRAY_COST = 1.3  # of a sixteenth that nobody played in the bar before: it unsettles the groove
+
 _STEP = np.arange(STEPS)
 _DENSITY = np.arange(STEPS + 1)
 _STRENGTH = np.arange(VOICES + 1)
 _LIKENESS = np.append(-1, (np.arange(1, len(LAG_OF_ECHO)) - 1) % 3)
-_HALF_BAR = STEPS // 2
-_DENSITY_LEEWAY = (1.3, 1.0, 0.8, 0.7, 1.2)  # onsets, by role
-# A sung line, transcribed, is full of stray sixteenths that sound like mistakes on an instrument.
-_OFF_EIGHTH_COST = (2.0, 1.0, 0.5, 4.0, 0.5)
+# By echo: how far a bar's notes stray from those of the bar that it echoes, as a share of them.
+_STRAYING = np.select([each == _LIKENESS for each in (SAME_NOTES, SAME_RHYTHM, SIMILAR_RHYTHM)], [0, 0.12, 0.25], 0.45)
 
 
 def only(allowed: Flags) -> Floats:
     return np.where(allowed, 0.0, -np.inf)
 
 
-def echo_bias(brief: Brief, sheet: Sheet, place: Place) -> Floats:
-    """Keeps a groove going for as long as it suits the picture, and has the melody develop its own motifs."""
+def echo_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
     _, bar, role, _, _ = place
     earlier = bar - LAG_OF_ECHO
-    onsets = sheet["strength"][earlier, role] > 0
     if _is_repeat(brief, place):
-        return only(np.arange(len(earlier)) == _closest_echo(sheet, place, int(brief.source[bar])))
-    miss = np.abs(onsets.sum(axis=1) - _wanted_onsets(brief, sheet, place)) / _DENSITY_LEEWAY[role]
-    has_accents = (onsets >= _required(brief, sheet, place)).all(axis=1)
+        pitch = sheet["pitch"][:, role]
+        is_same = (pitch[earlier] == pitch[brief.source[bar]]).all(axis=(1, 2))
+        return int(np.argmax(is_same & (_LIKENESS == SAME_NOTES)))
+    strength = sheet["strength"][earlier, role]
+    notes = strength.sum(axis=1)
+    has_required = ((strength > 0) >= _required(brief, sheet, place)).all(axis=1)
     has_same_chords = (sheet["chord"][earlier] == sheet["chord"][bar]).all(axis=1) | (role == DRUMS)
-    allowed = (
-        onsets.any(axis=1)
-        & ((_LIKENESS < SAME_RHYTHM) | (has_accents & (miss < 1.5)))
-        & ((_LIKENESS < SAME_NOTES) | has_same_chords)
-        & (miss < 4)
-    )
-    allowed[NO_ECHO] = True
+    allowed = (notes > 0) & ((_LIKENESS < SAME_RHYTHM) | has_required) & ((_LIKENESS < SAME_NOTES) | has_same_chords)
     if role == MELODY:
-        is_own_theme = brief.theme[earlier] == brief.theme[bar]
-        allowed[1:] &= is_own_theme[1:] & ((_LIKENESS < SAME_NOTES) | (LAG_OF_ECHO > 2))[1:]
-        return only(allowed) + 1.0 * (_LIKENESS == SAME_RHYTHM)
-    return only(allowed) + 1.5 * (_LIKENESS >= SAME_RHYTHM)
+        # A tune may develop its motifs, but not stall on one or borrow another theme's.
+        allowed &= (_LIKENESS < SAME_NOTES) | ((LAG_OF_ECHO > 1) & (brief.theme[earlier] == brief.theme[bar]))
+    allowed[NO_ECHO] = True
+    notes[NO_ECHO] = brief.habits.notes[role]
+    is_answer = (LAG_OF_ECHO == PHRASE_BARS) & (brief.theme_bar[bar] >= PHRASE_BARS)
+    settling = (_MANNERS[role].settling + _ANSWERING * is_answer) * _LIKENESS.clip(0)
+    return only(allowed) + settling + _fitness(brief, sheet, place, notes, (_STRAYING * notes) ** 2)
 
 
-def density_bias(brief: Brief, sheet: Sheet, place: Place) -> Floats:
+def density_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
     role = place.role
     if (model := model_bar(brief, sheet, place, SAME_RHYTHM)) is not None:
-        return only(sheet["density"][model, role] == _DENSITY)
-    miss = (_DENSITY - _wanted_onsets(brief, sheet, place)) / _DENSITY_LEEWAY[role]
-    return only(max(_required(brief, sheet, place).sum(), 1) <= _DENSITY) - miss**2
+        return int(sheet["density"][model, role])
+    strength, doubt = _usual_strength(sheet, place)
+    variance = (VOICES_OF_ROLE[role] > 1) * (_STRENGTH_VARIANCE * _DENSITY + (doubt * _DENSITY) ** 2)
+    least = max(_required(brief, sheet, place).sum(), 1)
+    return only(least <= _DENSITY) + _fitness(brief, sheet, place, strength * _DENSITY, variance)
 
 
-def beat_bias(brief: Brief, sheet: Sheet, place: Place) -> Floats:
+def beat_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
     """Onsets move forward, leave room for those still to come, and never skip a step that must be played."""
     _, bar, role, _, _ = place
-    played = np.flatnonzero(sheet["strength"][bar, role])
+    played = sheet["strength"][bar, role].nonzero()[0]
+    if (model := model_bar(brief, sheet, place, SAME_RHYTHM)) is not None:
+        return int(sheet["strength"][model, role].nonzero()[0][len(played)])
     ahead = (played[-1] if len(played) else -1) < _STEP
     left = int(sheet["density"][bar, role]) - len(played)
-    model = model_bar(brief, sheet, place, SAME_RHYTHM)
-    required = np.flatnonzero(
-        ahead & (_required(brief, sheet, place) if model is None else sheet["strength"][model, role] > 0)
-    )
+    required = (ahead & _required(brief, sheet, place)).nonzero()[0]
     if len(required) == left:
-        return only(required[0] == _STEP)
-    latest = min([STEPS - left, *required[:1]])
-    bias = only(ahead & (latest >= _STEP)) - _OFF_EIGHTH_COST[role] * (_STEP % 2)
-    if role == MELODY and brief.theme_bar[bar] % 4 == 3:
-        # A phrase ends early enough to be held, and to breathe.
-        bias -= 2.0 * (_STEP > _HALF_BAR)
-    if role == MELODY and not len(played):
-        bias -= 1.5 * (_STEP > STEPS_PER_BEAT)
-    return bias
+        return int(required[0])
+    is_stray = (_STEP % 2) * ~sheet["strength"][bar - 1].any(axis=0)
+    return only(ahead & (min([STEPS - left, *required[:1]]) >= _STEP)) - _STRAY_COST * is_stray
 
 
-def strength_bias(brief: Brief, sheet: Sheet, place: Place) -> Floats:
-    """Spreads the bar's share of notes over its onsets, with more of them on an accent."""
+def strength_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
+    """Early in the bar the model may shape the figure; what it spends then, it must save later. Accents get more."""
     _, bar, role, step, _ = place
+    if VOICES_OF_ROLE[role] == 1:
+        return 1
+    if (model := model_bar(brief, sheet, place, SAME_NOTES)) is not None:
+        return int(sheet["strength"][model, role, step])
+    played = sheet["strength"][bar, role]
+    later = int(sheet["density"][bar, role]) - np.count_nonzero(played) - 1
     allowed = only((_STRENGTH >= 1) & (VOICES_OF_ROLE[role] >= _STRENGTH))
-    accent = brief.accents[bar, step]
-    if role in (HARMONY, DRUMS):
-        played = sheet["strength"][bar, role]
-        notes_left = _wanted_notes(brief, sheet, place) - played.sum()
-        onsets_left = int(sheet["density"][bar, role]) - np.count_nonzero(played)
-        wanted = notes_left / onsets_left + 1.5 * accent
-        # Early in the bar the model may shape the figure. What it spends then, it must save later.
-        return allowed - (0.8 + 1.5 / onsets_left) * (_STRENGTH - wanted) ** 2
-    if role == PAD:
-        return allowed - 2.0 * (_STRENGTH - brief.between((2, 3.4), bar)) ** 2
-    return allowed
+    if role == HARMONY and brief.habits.has_block_chords:
+        return int(played.max()) or allowed + _fitness(
+            brief, sheet, place, (later + 1) * _STRENGTH, _STRENGTH_VARIANCE * later
+        )
+    strength, doubt = _usual_strength(sheet, place)
+    model = model_bar(brief, sheet, place, SAME_RHYTHM)
+    to_come = later * strength if model is None else sheet["strength"][model, role, step + 1 :].sum()
+    variance = _STRENGTH_VARIANCE * later + (doubt * later) ** 2
+    return (
+        allowed
+        + _fitness(brief, sheet, place, int(played.sum()) + _STRENGTH + to_come, variance)
+        + _ACCENT_PULL * brief.accents[bar, step] * _STRENGTH
+    )
 
 
 def model_bar(brief: Brief, sheet: Sheet, place: Place, likeness: int) -> int | None:
@@ -120,44 +148,35 @@ def model_bar(brief: Brief, sheet: Sheet, place: Place, likeness: int) -> int | 
     return int(place.bar - LAG_OF_ECHO[echo]) if _LIKENESS[echo] >= likeness else None
 
 
-def _wanted_onsets(brief: Brief, sheet: Sheet, place: Place) -> float:
-    return float(brief.onsets[place.bar, place.role]) + 0.6 * _room_left(brief, sheet, place)
+def _fitness(brief: Brief, sheet: Sheet, place: Place, notes: Floats | Ints, variance: Floats | float) -> Floats:
+    """The log-likelihood that a part meets its aim, if it is expected to play `notes`, give or take."""
+    _, bar, role, _, _ = place
+    shortfall = brief.notes[bar, :role].sum() - sheet["strength"][bar, :role].sum()
+    manner = _MANNERS[role]
+    aim = brief.notes[bar, role] + (_SOLO_MAKING_UP if brief.ensemble.is_solo else manner.making_up) * shortfall
+    variance = variance + manner.leeway**2 * brief.habits.notes[role]
+    return -0.5 * ((notes - aim) ** 2 / variance + np.log(variance))
 
 
-def _wanted_notes(brief: Brief, sheet: Sheet, place: Place) -> float:
-    if place.role == DRUMS:
-        return brief.between((1.2, 1.7), place.bar) * float(brief.onsets[place.bar, DRUMS])
-    return brief.between(brief.character.harmony_notes, place.bar) + _room_left(brief, sheet, place)
-
-
-def _room_left(brief: Brief, sheet: Sheet, place: Place) -> float:
-    """The notes that the melody and the bass left unplayed, for the harmony to fill in, or those they took from it."""
-    if place.role != HARMONY:
-        return 0.0
-    has_bass = BASS in brief.ensemble.players
-    expected = brief.character.melody_onsets + has_bass * brief.onsets[place.bar, BASS]
-    return float(expected - sheet["density"][place.bar, :HARMONY].sum())
+def _usual_strength(sheet: Sheet, place: Place) -> tuple[float, float]:
+    """The part's notes an onset in the last four bars, and by how much this bar's may differ."""
+    recent = sheet["strength"][place.bar - 4 : place.bar, place.role]
+    onsets = np.count_nonzero(recent)
+    return (recent.sum() / onsets, 0.1) if onsets else (_MANNERS[place.role].usual_strength, 0.5)
 
 
 def _is_repeat(brief: Brief, place: Place) -> bool:
     return place.role == MELODY and brief.source[place.bar] != FRESH
 
 
-def _closest_echo(sheet: Sheet, place: Place, source: int) -> Ints:
-    """What to tell the model about a bar of melody that is being repeated from `source`."""
-    pitch = sheet["pitch"][:, place.role]
-    is_same = (pitch[place.bar - LAG_OF_ECHO] == pitch[source]).all(axis=(1, 2))
-    return np.argmax(is_same & (_LIKENESS == SAME_NOTES), keepdims=True)
-
-
 def _required(brief: Brief, sheet: Sheet, place: Place) -> Flags:
-    """The steps on which the part must start a note: the beat, a change of chord, and the picture's accents."""
+    """The steps on which the part must start a note: the very first, and the accents that no other part takes."""
     _, bar, role, _, _ = place
-    accents = brief.accents[bar]
-    if role == MELODY:
-        return np.zeros(STEPS, bool)
-    required = accents > {HARMONY: 0.0, DRUMS: 0.0, BASS: HEAVY_ACCENT, PAD: 1.0}[role]
-    required[0] = True
-    required[BACKBEATS] |= role == DRUMS and brief.onsets[bar, role] > 3.5
-    required[_HALF_BAR] |= role != DRUMS and sheet["chord"][bar, 0] != sheet["chord"][bar, 1]
+    playing = sheet["playing"][bar]
+    if role == (DRUMS if playing[DRUMS] else HARMONY if playing[HARMONY] else BASS):
+        required = (brief.accents[bar] > 0) & ~sheet["strength"][bar, : min(role, PAD)].any(axis=0)
+    else:
+        required = np.zeros(STEPS, bool)
+    # Left alone, a part takes its first bar for an upbeat.
+    required[0] |= role != MELODY and bar == LEAD_IN
     return required

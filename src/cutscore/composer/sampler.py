@@ -1,6 +1,6 @@
 """Fills in the sheets of several takes together, one word of each at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from cutscore.composer import note_rules, rhythm_rules
 from cutscore.composer.arrangement import Brief
 from cutscore.composer.context import context_at, hints_at
 from cutscore.composer.model import COLUMNS, Recurrence
+from cutscore.composer.rhythm_rules import Ruling
 from cutscore.composer.sheet import LEAD_IN, STEPS, Sheet
 from cutscore.composer.words import (
     ATTRIBUTES,
@@ -24,19 +25,21 @@ from cutscore.composer.words import (
 )
 from cutscore.progress import Progress
 
-# Each attribute's rule, and the temperature at which the model's own logits are read.
-_RULES: dict[str, tuple[Callable[[Brief, Sheet, Place], Floats], float]] = {
-    "echo": (rhythm_rules.echo_bias, 1.0),
-    "beat": (rhythm_rules.beat_bias, 0.9),
-    "density": (rhythm_rules.density_bias, 1.5),
-    "strength": (rhythm_rules.strength_bias, 1.0),
-    "chord": (note_rules.chord_bias, 1.1),
-    "pitch": (note_rules.pitch_bias, 0.95),
-    "late_chord": (note_rules.late_chord_bias, 1.0),
-    "duration": (note_rules.duration_bias, 0.8),
-    "velocity": (note_rules.velocity_bias, 0.9),
+Rules = Mapping[str, Callable[[Brief, Sheet, Place], Ruling]]
+
+STEERING: Rules = {
+    "echo": rhythm_rules.echo_rule,
+    "beat": rhythm_rules.beat_rule,
+    "density": rhythm_rules.density_rule,
+    "strength": rhythm_rules.strength_rule,
+    "chord": note_rules.chord_rule,
+    "pitch": note_rules.pitch_rule,
+    "late_chord": note_rules.late_chord_rule,
+    "duration": note_rules.duration_rule,
+    "velocity": note_rules.velocity_rule,
 }
-_LEAST_ODDS = np.log(0.03)  # against the likeliest value: a small model's long tail is mostly mistakes
+# Against the likeliest value. A small model's long tail is mostly mistakes, and a wrong pitch is the worst of them.
+_LEAST_ODDS = dict.fromkeys(STEERING, 0.002) | {"pitch": 0.01}
 _LEAD_OF_KIND, _DETAILS_OF_KIND = (
     [
         [index for index, each in enumerate(ATTRIBUTES) if each.kind == kind and each.is_lead == is_lead]
@@ -47,23 +50,30 @@ _LEAD_OF_KIND, _DETAILS_OF_KIND = (
 
 
 def sample_sheets(
-    model: Recurrence, brief: Brief, blank: Sheet, rngs: Sequence[np.random.Generator], progress: Progress
+    model: Recurrence,
+    briefs: Sequence[Brief],
+    blanks: Sequence[Sheet],
+    rngs: Sequence[np.random.Generator],
+    progress: Progress,
+    rules: Rules,
 ) -> list[Sheet]:
-    """One copy of `blank` for each of `rngs`, filled in up to the last bar, which is left for the final chord."""
+    """Copies of `blanks`, which are of one length, filled in up to the last bar: that is left for the final chord."""
     # The takes lie end to end, so that one look-up serves them all.
-    joined = np.tile(blank, len(rngs))
+    joined, length = np.concatenate(blanks), len(blanks[0])
     sheets = np.split(joined, len(rngs))
     spellings = [_spell(sheet) for sheet in sheets]
-    first_bars = np.arange(len(rngs)) * len(blank)
+    first_bars = np.arange(len(rngs)) * length
     words = np.full((len(rngs), len(ATTRIBUTES)), UNUSED)
     places = [Place(BAR_WORD, LEAD_IN, 0, 0, 0)] * len(rngs)
 
     def draw(take: int, attribute: int, logits: Floats) -> int:
         name = ATTRIBUTES[attribute].name
-        rule, temperature = _RULES[name]
-        scores = logits[take, COLUMNS[name]] / temperature + rule(brief, sheets[take], places[take])
-        odds = np.cumsum(np.exp(scores - scores.max()) * (scores >= scores.max() + _LEAST_ODDS))
-        value = words[take, attribute] = int(np.searchsorted(odds, rngs[take].random() * odds[-1], side="right"))
+        ruling = rules[name](briefs[take], sheets[take], places[take])
+        if isinstance(ruling, int):
+            value = ruling
+        else:
+            value = _drawn(logits[take, COLUMNS[name]] + ruling, _LEAST_ODDS[name], rngs[take])
+        words[take, attribute] = value
         places[take] = write(sheets[take], places[take], name, value)
         return value
 
@@ -71,7 +81,7 @@ def sample_sheets(
         places = [upcoming.get(take, place) for take, place in enumerate(places)]
         kinds, bars, roles, steps, voices = np.array(places).T
         if kinds[0] == BAR_WORD:
-            progress("Composing", places[0].bar - LEAD_IN, len(blank) - LEAD_IN)
+            progress("Composing", places[0].bar - LEAD_IN, length - LEAD_IN)
         batch = Places(kinds, bars + first_bars, roles, steps, voices)
         logits = model.leads(context_at(joined, batch, words))
         words.fill(UNUSED)
@@ -83,6 +93,12 @@ def sample_sheets(
             for attribute in _DETAILS_OF_KIND[place.kind]:
                 draw(take, attribute, logits)
     return sheets
+
+
+def _drawn(logits: Floats, least_odds: float, rng: np.random.Generator) -> int:
+    odds = np.exp(logits - logits.max())
+    odds = (odds * (odds >= least_odds)).cumsum()
+    return int(odds.searchsorted(rng.random() * odds[-1], side="right"))
 
 
 def _spell(sheet: Sheet) -> Iterator[Place]:

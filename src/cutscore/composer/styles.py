@@ -28,11 +28,6 @@ class Player:
     def instrument(self) -> int:
         return self.program // 8 if self.family is None else self.family
 
-    @property
-    def rings(self) -> bool:
-        """Whether a note dies away by itself, so that it may be left to ring."""
-        return self.program < 32 or self.program in (_PIZZICATO, _HARP)
-
 
 @dataclass(frozen=True)
 class Ensemble:
@@ -40,6 +35,11 @@ class Ensemble:
 
     players: dict[int, Player]
     second_lead: Player | None = None
+
+    @property
+    def is_solo(self) -> bool:
+        """Whether a piano plays alone, so that the harmony is its own bass."""
+        return BASS not in self.players
 
 
 def _piano(mood: Mood) -> Ensemble:
