@@ -4,13 +4,18 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+import symusic
 
+import cutscore
 from cutscore.composer import Cues, compose_takes
+from cutscore.composer.model import SHIPPED_WEIGHTS
 from cutscore.composer.sheet import BASS, DRUMS, HARMONY, LEAD_IN, MELODY, blank_sheet
+from cutscore.evaluation.composer import fit
 from cutscore.evaluation.composer.bar_statistics import bar_statistics
 from cutscore.evaluation.composer.excerpts import excerpts_of, matched, pieces_in, scrambled, sheet_of
 from cutscore.evaluation.composer.realism import best_hits, told_apart
-from cutscore.evaluation.composer.takes import minutes_of
+from cutscore.evaluation.composer.takes import SETTINGS, minutes_of, takes_for
+from cutscore.progress import quiet
 
 
 def sheet_with(parts, bars=8):
@@ -85,3 +90,22 @@ def test_a_score_is_read_back_with_its_whole_melody():
     sheet = sheet_of(score)
     tune = [note for part in score.parts if part.role == "melody" for note in part.notes]
     assert sheet["density"][:, MELODY].sum() == sum(note.beat < 4 * len(sheet) for note in tune)
+
+
+def test_only_with_control_do_scores_follow_their_video():
+    cuts = np.cumsum((rng := np.random.default_rng(0)).uniform(3, 5, 7))
+    motion = np.resize([0.1, 0.9, 0.4], 8)[np.searchsorted(cuts, np.arange(36))]
+    cues = Cues(Fraction(36), tuple(cuts), motion, np.zeros(36), 1)
+    takes = [takes_for([cues], setting, rng, SHIPPED_WEIGHTS, quiet)[0] for setting in SETTINGS]
+    on, *others = (np.mean([fit.motion_correlation(cues, score) for score in scores]) for scores in takes)
+    assert on > 0.6 > max(others)
+    assert {score.duration for scores in takes for score in scores} == {36}
+
+
+def test_a_folder_too_small_to_hold_pieces_out_is_refused(tmp_path):
+    score, track = symusic.Score(480), symusic.Track()
+    track.notes.extend([symusic.Note(480 * beat, 400, 60 + beat % 5, 80) for beat in range(64)])
+    score.tracks.append(track)
+    score.dump_midi(tmp_path / "0.mid")
+    with pytest.raises(cutscore.CutscoreError, match="no piece in its test split"):
+        cutscore.evaluate("composer", tmp_path)

@@ -8,29 +8,30 @@ from pathlib import Path
 
 import numpy as np
 
-from cutscore.composer import MOODS, Cues, compose_takes
+from cutscore.composer import MOODS, Cues
 from cutscore.composer.model import SHIPPED_WEIGHTS
 from cutscore.composer.reading import cues_of_video
 from cutscore.composer.sheet import Sheet
-from cutscore.evaluation.composer import copying, excerpts, fit, likelihood, pieces
+from cutscore.errors import CutscoreError
+from cutscore.evaluation.composer import copying, fit, likelihood, pieces
+from cutscore.evaluation.composer.control import control_figures
 from cutscore.evaluation.composer.mood import emopia_clips, fit_judge
-from cutscore.evaluation.composer.musicality import musicality
-from cutscore.evaluation.composer.realism import told_apart
+from cutscore.evaluation.composer.musicality import MEASURES, musicality
 from cutscore.evaluation.composer.takes import minutes_of
 from cutscore.evaluation.figures import Figure, plain, pooled, with_interval
-from cutscore.evaluation.montage import cuts_of, montage, random_pieces, reels_of
+from cutscore.evaluation.montage import Reel, cuts_of, montage, random_pieces, reels_of
 from cutscore.folders import cache_folder
 from cutscore.jobs.compose import compose
 from cutscore.library.analysers import DYNAMICS_ANALYSER
 from cutscore.library.indexing import analyse_one
+from cutscore.media.video import opened_video
 from cutscore.plan.score import Score
 from cutscore.progress import Progress, quiet
+from cutscore.samples.files import sample_clips
 from cutscore.training.composer.corpus import load_corpus
 
 _SHORTEST_SECONDS, _LONGEST_SECONDS, _ENDURANCE_SECONDS = 10, 300, 600
 _EXCERPTS_A_SCORE = 3
-_TAKES_A_MINUTE = 4
-_MEASURES = ("H", "GS", "SI")
 
 
 @dataclass(frozen=True)
@@ -44,31 +45,47 @@ class Scored:
 def evaluate_composer(
     data: Path, *, videos: int, seed: int, split: str, weights: Path | None, progress: Progress
 ) -> list[Figure]:
-    """Real music comes from `split`, and each split has montages of its own."""
+    """Real music comes from `split`, and each split has montages of its own.
+
+    `data` holds `midi/` and `footage/`, or is itself a folder of MIDI: the sample clips then stand in for footage.
+    """
     weights = weights or SHIPPED_WEIGHTS
-    corpus = load_corpus(data / "midi", cache_folder() / "midi")
+    midi = data / "midi" if (data / "midi").is_dir() else data
+    corpus = load_corpus(midi, cache_folder() / "midi")
+    if not len(corpus[split]):
+        raise CutscoreError(f"{midi}: has no piece in its {split} split, which takes one file in twenty; add more MIDI")
+    real = pieces.real_pieces(midi, split)
     rng = np.random.default_rng([seed, split == "test"])
     lengths = [*np.geomspace(_SHORTEST_SECONDS, _LONGEST_SECONDS, videos), _ENDURANCE_SECONDS]
-    *results, long = scored_montages(data, lengths, rng, weights, progress)
-    scores = [result.score for result in results]
+    *results, long = scored_montages(_reels(data, progress), lengths, rng, weights, progress)
+    scores, minutes = [result.score for result in results], minutes_of([result.cues for result in (*results, long)])
     return [
         *loss_figures(corpus, weights),
         *soundness_figures(results),
         *cut_figures(results),
         *motion_figures(results),
-        *musicality_figures(scores, data / "midi", split),
-        *mood_figures(scores, data / "midi", split),
+        *musicality_figures(scores, real),
+        *mood_figures(scores, midi / "emopia.tar.xz", split),
         *copying_figures(scores, corpus),
         *endurance_figures(long),
-        *realism_figures(minutes_of([result.cues for result in (*results, long)]), corpus[split], rng, weights),
+        *control_figures(minutes, corpus[split], real, rng, weights, progress),
     ]
 
 
+def _reels(data: Path, progress: Progress) -> list[Reel]:
+    if (data / "footage").is_dir():
+        return reels_of(data)
+    reels = []
+    for path in sample_clips(cache_folder() / "demo", progress):
+        with opened_video(path) as video:
+            reels.append(Reel(path, float(video.duration())))
+    return reels
+
+
 def scored_montages(
-    data: Path, lengths: Sequence[float], rng: np.random.Generator, weights: Path, progress: Progress
+    reels: Sequence[Reel], lengths: Sequence[float], rng: np.random.Generator, weights: Path, progress: Progress
 ) -> Iterator[Scored]:
     """Each goes through `compose`, as a user's video would, with the moods asked for in turn."""
-    reels = reels_of(data)
     for done, (seconds, mood) in enumerate(zip(lengths, cycle(MOODS))):
         progress("Scoring montages", done, len(lengths))
         shots, seed = random_pieces(reels, seconds, rng), int(rng.integers(2**31))
@@ -83,7 +100,8 @@ def scored_montages(
 
 
 def loss_figures(corpus: dict[str, Sheet], weights: Path) -> Iterator[Figure]:
-    valid = corpus["valid"]
+    if not len(valid := corpus["valid"]):
+        return
     ngram = likelihood.ngram_losses(corpus["train"], valid)
     for name, loss in likelihood.model_losses(weights, valid).items():
         yield plain(f"validation loss, {name}", loss, len(valid))
@@ -121,10 +139,9 @@ def motion_figures(results: Sequence[Scored]) -> Iterator[Figure]:
             yield with_interval(f"rank correlation of notes a bar with {name}", np.array(values), _apart(values))
 
 
-def musicality_figures(scores: Sequence[Score], midi: Path, split: str) -> Iterator[Figure]:
+def musicality_figures(scores: Sequence[Score], real: list[pieces.Piece]) -> Iterator[Figure]:
     """Mean H, GS and SI of the scores, of real excerpts of the same lengths, and of two controls."""
     rng = np.random.default_rng(0)
-    real = pieces.real_pieces(midi, split)
     ours = [pieces.piece_of(score) for score in scores]
     groups = {
         "scores": ours,
@@ -134,13 +151,15 @@ def musicality_figures(scores: Sequence[Score], midi: Path, split: str) -> Itera
     }
     values = {name: np.array([musicality(piece) for piece in group]) for name, group in groups.items()}
     gaps = values["scores"] - values["real music"].reshape(_EXCERPTS_A_SCORE, len(ours), -1).mean(axis=0)
-    for column, measure in enumerate(_MEASURES):
+    for column, measure in enumerate(MEASURES):
         yield from (plain(f"{measure}, {name}", rows[:, column].mean(), len(rows)) for name, rows in values.items())
         yield with_interval(f"{measure}, scores less real music", gaps[:, column], _apart(ours))
 
 
-def mood_figures(scores: Sequence[Score], midi: Path, split: str) -> Iterator[Figure]:
-    clips = emopia_clips(midi / "emopia.tar.xz")
+def mood_figures(scores: Sequence[Score], emopia: Path, split: str) -> Iterator[Figure]:
+    if not emopia.exists():
+        return
+    clips = emopia_clips(emopia)
     judge = fit_judge(clips["train"])
     ours = [(pieces.piece_of(score), score.mood) for score in scores]
     for name, judged in ("scores", ours), ("real music", clips[split]):
@@ -168,26 +187,8 @@ def endurance_figures(result: Scored) -> Iterator[Figure]:
         hits = fit.on_played_beats(result.score, inside)
         yield plain(f"{name} of ten minutes: cuts on a played beat", hits.sum() / max(len(hits), 1), len(hits))
         yield plain(f"{name} of ten minutes: notes", len(minute.start), 1)
-        for measure, value in zip(_MEASURES, musicality(minute), strict=True):
+        for measure, value in zip(MEASURES, musicality(minute), strict=True):
             yield plain(f"{name} of ten minutes: {measure}", value, 1)
-
-
-def realism_figures(
-    minutes: Sequence[Cues], held_out: Sheet, rng: np.random.Generator, weights: Path
-) -> Iterator[Figure]:
-    real = excerpts.excerpts_of(enumerate(excerpts.pieces_in(held_out)), rng)
-    sheets = [
-        (minute, excerpts.sheet_of(score))
-        for minute, (cues, mood) in enumerate(zip(minutes, cycle(MOODS)))
-        for score in compose_takes(
-            cues, mood=mood, seed=int(rng.integers(2**31)), takes=_TAKES_A_MINUTE, weights=weights
-        )
-    ]
-    ours = excerpts.excerpts_of(sheets, rng)
-    yield from told_apart("scores", ours, real, rng)
-    yield from told_apart("random notes", excerpts.scrambled(ours, rng), real, rng)
-    odd, even = (real.only(np.flatnonzero(real.origin % 2 == half)) for half in (0, 1))
-    yield from told_apart("other real music", excerpts.matched(ours, odd, rng)[1], even, rng)
 
 
 def _apart(items: Sequence[object]) -> list[str]:

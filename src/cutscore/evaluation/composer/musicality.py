@@ -9,6 +9,9 @@ from cutscore.arrays import Floats
 from cutscore.composer.sheet import STEPS
 from cutscore.evaluation.composer.pieces import Piece
 
+MEASURES = ("H", "GS", "SI")
+"""The short names of what `Musicality` holds."""
+
 _CHROMA_RATE = 10
 _SMOOTHED_FRAMES = 21
 _FRAME_RATE = 2

@@ -36,6 +36,16 @@ def told_apart(name: str, ours: Excerpts, real: Excerpts, rng: np.random.Generat
         yield with_interval(f"told from real music by {unit}, {name}", hits, list(map(str, groups)))
 
 
+def consonance(ours: Excerpts, real: Excerpts) -> Iterator[Figure]:
+    """A composer could fool the classifier by playing worse. These show whether it does."""
+    for name, excerpts in ("scores", ours), ("real music", real):
+        if len(excerpts.bars):
+            summary = summarised(bar_statistics(excerpts.bars))
+            for statistic in "semitones between parts", "chords out of key":
+                values = np.nan_to_num(summary[f"{statistic}, mean"])
+                yield with_interval(f"share of time with {statistic}, {name}", values, list(map(str, excerpts.origin)))
+
+
 def best_hits(features: Floats, labels: Ints, groups: Ints) -> Floats:
     """Whether each row is classed rightly with its group held out, by the better of a linear model and trees."""
     folds = list(StratifiedGroupKFold(FOLDS, shuffle=True, random_state=0).split(features, labels, groups))

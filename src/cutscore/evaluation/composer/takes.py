@@ -1,13 +1,28 @@
-"""Many scores of a minute each, for the measures that need more music than the montages' own scores hold."""
+"""Many scores of a minute each, with the video's control, without it, and from the model left to itself."""
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import cycle
+from pathlib import Path
 
 import numpy as np
 
-from cutscore.composer import Cues
+from cutscore.composer import MOODS, Cues, compose_takes
+from cutscore.composer.arrangement import Brief
+from cutscore.composer.rhythm_rules import Ruling, only
+from cutscore.composer.sampler import STEERING, Rules
+from cutscore.composer.sheet import STEPS, VOICES, VOICES_OF_ROLE, Sheet
+from cutscore.composer.words import Place
+from cutscore.plan.score import Score
+from cutscore.progress import Progress
+
+CONTROL_ON, CONTROL_OFF, UNSTEERED = SETTINGS = "control on", "control off", "the model alone"
 
 _SECONDS = 60
+_TAKES = 4
+# No cuts, steady motion, and a clock that is not the video's: the score is cut off where the video ends.
+_NO_VIDEO = Cues(Fraction(75), (), np.full(1, 0.5), np.zeros(1), 1)
+_PIANO_KEYS = 21, 108
 
 
 def minutes_of(videos: Sequence[Cues]) -> list[Cues]:
@@ -22,3 +37,43 @@ def minutes_of(videos: Sequence[Cues]) -> list[Cues]:
         inside = cuts[(cuts > start) & (cuts < start + _SECONDS)] - start
         minutes.append(Cues(Fraction(_SECONDS), tuple(inside.tolist()), motion[samples], saliency[samples], rate))
     return minutes
+
+
+def takes_for(
+    minutes: Sequence[Cues], setting: str, rng: np.random.Generator, weights: Path, progress: Progress
+) -> list[list[Score]]:
+    """Several takes for each minute, in one of the SETTINGS, with the moods asked for in turn."""
+    rules = _GRAMMAR if setting == UNSTEERED else STEERING
+    takes = []
+    for done, (minute, mood) in enumerate(zip(minutes, cycle(MOODS))):
+        progress(f"Composing, {setting}", done, len(minutes))
+        cues, seed = minute if setting == CONTROL_ON else _NO_VIDEO, int(rng.integers(2**31))
+        scores = compose_takes(cues, mood=mood, seed=seed, takes=_TAKES, weights=weights, rules=rules)
+        takes.append([score.model_copy(update={"duration": minute.duration}) for score in scores])
+    return takes
+
+
+def _any_beat(_: Brief, sheet: Sheet, place: Place) -> Ruling:
+    played = np.flatnonzero(sheet["strength"][place.bar, place.role])
+    left, step = int(sheet["density"][place.bar, place.role]) - len(played), np.arange(STEPS)
+    return only((step > played.max(initial=-1)) & (step <= STEPS - left))
+
+
+def _any_strength(_: Brief, sheet: Sheet, place: Place) -> Ruling:
+    return only(np.isin(np.arange(VOICES + 1), range(1, VOICES_OF_ROLE[place.role] + 1)))
+
+
+def _any_pitch(_: Brief, sheet: Sheet, place: Place) -> Ruling:
+    _kind, bar, role, step, voice = place
+    (lowest, highest), pitch = _PIANO_KEYS, np.arange(128)
+    return only((pitch >= max(lowest, sheet["pitch"][bar, role, step].max() + 1)) & (pitch <= highest + voice))
+
+
+# Only what cannot be written on a sheet is forbidden.
+_GRAMMAR: Rules = {
+    **dict.fromkeys(STEERING, lambda *_: np.zeros(1)),
+    **dict.fromkeys(("density", "duration"), lambda *_: only(np.arange(STEPS + 1) > 0)),
+    "beat": _any_beat,
+    "strength": _any_strength,
+    "pitch": _any_pitch,
+}
