@@ -93,10 +93,8 @@ def pitch_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
 
 def duration_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
     _, bar, role, step, _ = place
-    if (
-        role == BASS
-        and not _scale_over(int(sheet["chord"][bar, step // _HALF_BAR]))[sheet["pitch"][bar, role, step, 0]]
-    ):
+    chord = int(sheet["chord"][bar, step // _HALF_BAR])
+    if role == BASS and not _scale_over(chord)[sheet["pitch"][bar, role, step, 0]]:
         return _HALF_BAR - step % _HALF_BAR
     if role == MELODY and (model := model_bar(brief, sheet, place, SAME_NOTES)) is not None:
         return int(sheet["duration"][model, role, step, 0])
@@ -108,10 +106,8 @@ def duration_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
 
 def velocity_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
     """Leans on accents, and keeps a pitched part's shading from drifting: its level is set in performance."""
-    return (
-        0.6 * (place.role != PAD) * brief.accents[place.bar, place.step] * _SHADE
-        - 0.04 * (place.role != DRUMS) * _SHADE**2
-    )
+    accent = brief.accents[place.bar, place.step] * (place.role != PAD)
+    return 0.6 * accent * _SHADE - 0.04 * (place.role != DRUMS) * _SHADE**2
 
 
 def _melody_bias(brief: Brief, sheet: Sheet, place: Place, chord: int) -> Floats:
@@ -134,7 +130,8 @@ def _voicing_bias(role: int, chord: int, below: int, voices_above: int, is_leadi
     # Each voice above needs a third or so to find its own note in.
     in_reach = (max(lowest, below + 1) <= _PITCH) & (max(highest - 3 * voices_above, below + 4) >= _PITCH)
     is_muddy = (below < _MUDDY_BELOW) & (below + 5 > _PITCH)
-    return only(in_reach & (_scale_over(chord) | is_leading)) - 2.0 * is_muddy + 1.0 * (role == PAD) * _IS_CHORD_TONE[chord]
+    bias = only(in_reach & (_scale_over(chord) | is_leading)) - 2.0 * is_muddy
+    return bias + _IS_CHORD_TONE[chord] if role == PAD else bias
 
 
 @cache

@@ -13,6 +13,7 @@ from cutscore.composer.arrangement import FRESH, Brief
 from cutscore.composer.sheet import (
     BASS,
     DRUMS,
+    ECHO_LAGS,
     HARMONY,
     LAG_OF_ECHO,
     LEAD_IN,
@@ -22,7 +23,6 @@ from cutscore.composer.sheet import (
     PHRASE_BARS,
     SAME_NOTES,
     SAME_RHYTHM,
-    SIMILAR_RHYTHM,
     STEPS,
     VOICES,
     VOICES_OF_ROLE,
@@ -61,7 +61,7 @@ _DENSITY = np.arange(STEPS + 1)
 _STRENGTH = np.arange(VOICES + 1)
 _LIKENESS = np.append(-1, (np.arange(1, len(LAG_OF_ECHO)) - 1) % 3)
 # By echo: how far a bar's notes stray from those of the bar that it echoes, as a share of them.
-_STRAYING = np.select([each == _LIKENESS for each in (SAME_NOTES, SAME_RHYTHM, SIMILAR_RHYTHM)], [0, 0.12, 0.25], 0.45)
+_STRAYING = np.array([0.45, *(0.25, 0.12, 0.0) * len(ECHO_LAGS)])
 
 
 def only(allowed: Flags) -> Floats:
@@ -126,9 +126,9 @@ def strength_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
     later = int(sheet["density"][bar, role]) - np.count_nonzero(played) - 1
     allowed = only((_STRENGTH >= 1) & (VOICES_OF_ROLE[role] >= _STRENGTH))
     if role == HARMONY and brief.habits.has_block_chords:
-        return int(played.max()) or allowed + _fitness(
-            brief, sheet, place, (later + 1) * _STRENGTH, _STRENGTH_VARIANCE * later
-        )
+        if played.any():
+            return int(played.max())
+        return allowed + _fitness(brief, sheet, place, (later + 1) * _STRENGTH, _STRENGTH_VARIANCE * later)
     strength, doubt = _usual_strength(sheet, place)
     model = model_bar(brief, sheet, place, SAME_RHYTHM)
     to_come = later * strength if model is None else sheet["strength"][model, role, step + 1 :].sum()
@@ -170,7 +170,7 @@ def _is_repeat(brief: Brief, place: Place) -> bool:
 
 
 def _required(brief: Brief, sheet: Sheet, place: Place) -> Flags:
-    """The steps on which the part must start a note: the very first, and the accents that no other part takes."""
+    """The steps on which the part must start a note: the first, the cadence, and accents that no other part takes."""
     _, bar, role, _, _ = place
     playing = sheet["playing"][bar]
     if role == (DRUMS if playing[DRUMS] else HARMONY if playing[HARMONY] else BASS):
@@ -179,4 +179,5 @@ def _required(brief: Brief, sheet: Sheet, place: Place) -> Flags:
         required = np.zeros(STEPS, bool)
     # Left alone, a part takes its first bar for an upbeat.
     required[0] |= role != MELODY and bar == LEAD_IN
+    required[:: STEPS // 2] |= role in (BASS, HARMONY) and bar == brief.last_bar - 1
     return required
