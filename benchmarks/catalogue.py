@@ -1,6 +1,6 @@
 """The figures of the library and of a cluster: python benchmarks/catalogue.py PART DATA.
 
-Each part works in a temporary library. `search` and `variety` keep the real analyses in the usual one.
+Each part works in a temporary library. `search` keeps the real analyses in the usual one.
 """
 
 import argparse
@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -37,7 +36,7 @@ from cutscore.library.store import identity_of, opened_store, putting
 from cutscore.match.landmarks import load_landmarks
 from cutscore.match.matcher import load_matcher
 from cutscore.match.ranking import Ranker
-from cutscore.media.discovery import FOOTAGE, SONGS, Found, find
+from cutscore.media.discovery import SONGS, Found, find
 from cutscore.progress import quiet
 from cutscore.training.index_files import read_index
 from cutscore.words.lyrics import LyricsFiles
@@ -68,29 +67,6 @@ def search(options: argparse.Namespace) -> None:
             flush=True,
         )
     print(f"{found} of {10 * len(queries)} found")
-
-
-def variety(options: argparse.Namespace) -> None:
-    """How the first places are shared out over the clips, with and without the handicap."""
-    songs, matcher, landmarks = _real_songs(options.data), load_matcher(), load_landmarks()
-    clips = analyse_all(find([options.data / "footage"], FOOTAGE), CLIP_ANALYSER, quiet).results
-    if options.tracks:
-        derived = islice(_derived(songs), options.tracks)
-        songs = {Path(str(number)): song for number, song in enumerate(derived)}
-    usual = landmarks.usual_songs(matcher)
-    winners: dict[str, list[Path]] = {"plain": [], "handicapped": []}
-    losses = []
-    for path, clip in clips.items():
-        ranker, length = Ranker(matcher, story_of({path: clip})), min(float(clip.facts.duration), 30)
-        is_own = np.isclose(landmarks.views, clip.features.mean(axis=0), atol=0.02).all(axis=1)
-        plain, held = (ranker.rank(songs, length, length, None, others) for others in (None, usual[~is_own]))
-        winners["plain"].append(plain[0].pairing.path)
-        winners["handicapped"].append(winner := held[0].pairing.path)
-        losses.append(plain[0].score - next(entry.score for entry in plain if entry.pairing.path == winner))
-    for name, paths in winners.items():
-        wins = Counter(paths)
-        print(f"{name}: {len(wins)} of {len(songs)} songs win; one wins {max(wins.values())} of {len(paths)} clips")
-    print(f"the handicapped winner's plain score is {np.mean(losses):.3f} lower on average")
 
 
 def again(options: argparse.Namespace) -> None:
@@ -207,11 +183,11 @@ def _own_library() -> Iterator[Path]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (search, variety, again, workers)}
+    parts = {part.__name__: part for part in (search, again, workers)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("data", type=Path, help="holds songs/ and footage/")
-    parser.add_argument("--tracks", type=int, default=0, help="how many to derive, for search and variety")
+    parser.add_argument("--tracks", type=int, default=0, help="how many to derive, for search")
     parser.add_argument("--queries", type=int, help="for search: only the first so many")
     parser.add_argument("--split", default="test", help="for search: whose clips are the queries")
     parser.add_argument("--rounds", type=int, default=2, help="for workers")

@@ -11,7 +11,15 @@ from cutscore.progress import Progress, quiet
 
 Model = Literal["matcher", "beats", "composer", "landmarks"]
 Subject = Literal[
-    "matcher", "matcher-variants", "backbones", "beats", "composer", "composer-variants", "editor", "words"
+    "matcher",
+    "matcher-variants",
+    "backbones",
+    "raw-footage",
+    "beats",
+    "composer",
+    "composer-variants",
+    "editor",
+    "words",
 ]
 Split = Literal["valid", "test"]
 
@@ -95,6 +103,10 @@ def evaluate(
             "backbones": backbones.evaluate_backbones,
         }
         return measures[subject](read_corpus(source, progress), seed=seed, repeats=repeats, progress=progress)
+    if subject == "raw-footage":
+        from cutscore.evaluation.matcher.raw_footage import evaluate_raw_footage
+
+        return evaluate_raw_footage(source, progress=progress)
     if subject == "beats":
         from cutscore.evaluation.beats import evaluate_beats
 

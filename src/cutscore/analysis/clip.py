@@ -12,6 +12,7 @@ from cutscore.media.facts import ClipFacts
 MEASURES = ("lightness", "contrast", "saturation", "warmth", "speed", "subject_speed", "flicker", "drift")
 # The columns of `ClipAnalysis.features`.
 COLOUR_AND_MOTION = slice(3 * len(MEASURES))
+MEAN_SPEED = len(MEASURES) + MEASURES.index("speed")
 CUT_RATE = COLOUR_AND_MOTION.stop
 CONTENT = slice(CUT_RATE + 1, None)
 MOTION_FEATURES = [

@@ -68,6 +68,12 @@ def evaluate_backbones(data: Data, repeats: Repeats = 3, seed: int = 0, json: Js
     _evaluate("backbones", **locals())
 
 
+@evaluate.command("raw-footage")
+def evaluate_raw_footage(data: Data, json: Json = False) -> None:
+    """Whether livelier unedited clips get livelier songs, and how many songs ever come first."""
+    _evaluate("raw-footage", **locals())
+
+
 @evaluate.command("beats")
 def evaluate_beats(data: Data, json: Json = False) -> None:
     """Beat and downbeat F-measure on recordings not trained on, beside librosa."""

@@ -85,7 +85,7 @@ def flaw_figures(lively: Sequence[Reel], songs: Sequence[Path], rng: np.random.G
     footage = [(originals + flawed + copies)[place] for place in rng.permutation(len(pieces + twins))]
     for editor, whose in _EDITORS.items():
         shares = [_share(plan, flawed + copies) for plan in _edits(footage, songs, editor=editor)]
-        yield plain(f"share of the edit from planted clips{whose}", np.mean(shares), len(shares))
+        yield with_interval(f"share of the edit from planted clips{whose}", np.array(shares))
 
 
 def spread_figures(reels: Sequence[Reel], dull: Sequence[Reel], songs: Sequence[Path]) -> Iterator[Figure]:
@@ -113,7 +113,7 @@ def highlight_figures(
         shots = [shot for plan in plans for shot in plan.shots]
         inside = [(highlights[shot.source] - float(shot.source_start), float(shot.duration)) for shot in shots]
         spans = sum(((cuts > 0.02) & (cuts < seconds - 0.02)).any() for cuts, seconds in inside)
-        yield plain(f"highlights held of {len(highlights)}, mean{whose}", np.mean(held), len(plans))
+        yield with_interval(f"highlights held of {len(highlights)}, mean{whose}", np.array(held))
         yield plain(f"highlights held of {len(highlights)}, fewest{whose}", min(held), len(plans))
         yield plain(f"shots that span a planted cut{whose}", spans, len(shots))
 
@@ -133,8 +133,8 @@ def pace_figures(reels: Sequence[Reel], songs: Sequence[Path]) -> Iterator[Figur
             loud.append(seconds[levels >= high].mean())
             soft.append(seconds[levels <= low].mean())
     if loud:
-        yield plain("seconds a shot, in loud parts", np.mean(loud), len(loud))
-        yield plain("seconds a shot, in quiet parts", np.mean(soft), len(soft))
+        yield with_interval("seconds a shot, in loud parts", np.array(loud))
+        yield with_interval("seconds a shot, in quiet parts", np.array(soft))
 
 
 def _edit(footage: Sequence[Path], song: Path, **options: Any) -> Plan:

@@ -6,6 +6,7 @@ from typing import SupportsFloat
 import numpy as np
 from pydantic import BaseModel
 
+from cutscore.analysis.series import correlations
 from cutscore.arrays import Floats
 
 _RESAMPLES = 2000
@@ -30,11 +31,18 @@ def pooled(sums_and_counts: Floats) -> float:
     return total / max(count, 1)
 
 
+def rank_correlation(pairs: Floats) -> float:
+    """Spearman's: a `statistic` for rows of two values."""
+    ranks = [sum(np.searchsorted(np.sort(each), each, side) for side in ("left", "right")) for each in pairs.T]
+    return float(correlations(*np.array(ranks)))
+
+
 def with_interval(
-    name: str, values: Floats, groups: Sequence[str], statistic: Callable[[Floats], float] = np.mean
+    name: str, values: Floats, groups: Sequence[str] | None = None, statistic: Callable[[Floats], float] = np.mean
 ) -> Figure:
     """`statistic` of `values`, which have a row for each item. Items of one group are not independent."""
-    members = [np.flatnonzero(np.array(groups) == group) for group in sorted(set(groups))]
+    owners = np.arange(len(values)) if groups is None else np.array(groups)
+    members = [np.flatnonzero(owners == group) for group in np.unique(owners)]
     draws = np.random.default_rng(0).integers(len(members), size=(_RESAMPLES, len(members)))
     resampled = [statistic(values[np.concatenate([members[group] for group in draw])]) for draw in draws]
     low, high = np.nanpercentile(resampled, [2.5, 97.5]).round(4)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cutscore.analysis.clip import rawness
+from cutscore.analysis.clip import MEAN_SPEED, rawness
 from cutscore.analysis.sound import SOUND_FEATURES
 from cutscore.arrays import Floats
 from cutscore.errors import CutscoreError
@@ -30,11 +30,12 @@ class Matcher:
     def pseudo_song(self, pictures: Floats) -> Floats:
         """The sound features that music for one clip's picture features would have.
 
-        Most unedited footage is stiller than any music video that taught MDNN, and would get the calmest song. So, as
-        far as a clip is unedited, its motion is raised by the mean gap between the two, and its pseudo song is moved
-        by the gap that remains.
+        Unedited footage has no cuts and is stiller than the music videos that taught MDNN, so it would get the calmest
+        song. As far as a clip is unedited, its motion is raised by the mean gap between the two, it is given the cut
+        rate that its speed suggests, and its pseudo song is moved by the gap that remains.
         """
-        seen, heard = np.hsplit(self.raw_shift(np.array([[rawness(pictures)]])), [pictures.shape[1]])
+        shifts = self.raw_shift(rawness(pictures) * np.column_stack([np.ones(len(pictures)), pictures[:, MEAN_SPEED]]))
+        seen, heard = np.hsplit(shifts, [pictures.shape[1]])
         return _by_rows(self.mdnn, pictures + seen) + heard
 
     def similarity(self, pseudo: Floats, music: Floats) -> Floats:

@@ -10,8 +10,8 @@ from cutscore.arrays import Floats
 from cutscore.match.matcher import Matcher
 
 _EXCERPT_REACH = 4  # Segments either side: the head learnt from excerpts of 16 s.
-# Means over the training data, and about one and a half standard deviations.
-_PSEUDO_CENTRE, _PSEUDO_RANGE = np.array([0.42, -0.08]), np.array([0.5, 1.1])
+# About the means over unedited footage, and one and a half standard deviations. Valence leans from sad to calm.
+_PSEUDO_CENTRE, _PSEUDO_RANGE = np.array([0.3, -0.1]), np.array([0.5, 1.1])
 _IMAGE_VALENCE_CENTRE, _IMAGE_VALENCE_RANGE = 0.16, 0.27
 _USUAL_SPEED, _STILLNESS, _LOG_SPEED_RANGE = 0.055, 0.1, 1.4  # Of unedited footage.
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cutscore.analysis.clip import MEASURES
+from cutscore.analysis.clip import MEAN_SPEED
 from cutscore.analysis.sound import SOUND_FEATURES
 from cutscore.arrays import Floats
 from cutscore.evaluation.figures import Figure, with_interval
@@ -17,7 +17,6 @@ from cutscore.training.matcher.fit import Recipe
 from cutscore.training.matcher.linear import standardiser
 
 _OURS = "ranking: MDNN and PDSM"
-_MEAN_SPEED = len(MEASURES) + MEASURES.index("speed")
 _FULLNESS = [SOUND_FEATURES.index(name) for name in ("level", "entropy")]
 
 
@@ -42,7 +41,7 @@ def evaluate_matcher(corpus: Corpus, *, seed: int, repeats: int, progress: Progr
 
 def _plain_rule(fold: Fold) -> Floats:
     """Features ignore mastering level, so "louder" is how near its peak a song stays and how full its spectrum is."""
-    fullness, speed = fold.sound[..., _FULLNESS].mean(axis=1), fold.pictures[..., _MEAN_SPEED].mean(axis=1)
+    fullness, speed = fold.sound[..., _FULLNESS].mean(axis=1), fold.pictures[..., MEAN_SPEED].mean(axis=1)
     return np.outer(speed - speed.mean(), standardiser(fullness)(fullness).sum(axis=1))
 
 

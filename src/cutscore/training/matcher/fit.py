@@ -1,13 +1,12 @@
 """Fitting MDNN, PDSM and PDCC to a corpus."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from cutscore.analysis.clip import MOTION_FEATURES
 from cutscore.analysis.sound import PAPERS_FEATURES, SOUND_FEATURES
 from cutscore.arrays import Floats, Ints
 from cutscore.errors import CutscoreError
@@ -17,6 +16,7 @@ from cutscore.training.matcher.folds import grouped_folds
 from cutscore.training.matcher.linear import Affine, principal_components, ridge
 from cutscore.training.matcher.moods import features_of, moods_of
 from cutscore.training.matcher.networks import MDNN_GAIN, Mdnn, PairMetric, Pdsm, as_tensor
+from cutscore.training.matcher.raw_shift import fit_raw_shift
 from cutscore.training.matcher.spaces import CANDIDATES, Spaces, Weighting
 
 _MEMBERS = 6
@@ -96,7 +96,7 @@ def fit_matcher(corpus: Corpus, *, seed: int, recipe: Recipe) -> Fitted:
     _fit_pdsm(pdsm, rows, pseudo, rng, recipe)
     pdcc = PairMetric(pseudo_encoder, pseudo_encoder, 60, recipe.metric_members)
     _fit_pdcc(pdcc, rows, pseudo, rng, recipe)
-    return Fitted(weighting, mdnn, _raw_shift(mdnn, corpus), pdsm, pdcc)
+    return Fitted(weighting, mdnn, fit_raw_shift(mdnn, corpus), pdsm, pdcc)
 
 
 def _fit_mdnn(
@@ -141,23 +141,6 @@ def _with_head_start(metric: PairMetric, spaces: Spaces, weighting: Weighting) -
     pseudo = ridge(pictures, hearing(spaces.sounds), weighting.penalty)(pictures)
     _, spreads, axes = np.linalg.svd(pseudo / np.sqrt(len(pseudo)), full_matrices=False)
     return Pdsm(metric, hearing, Affine(weighting.popularity * axes.T * spreads, np.zeros(len(spreads))))
-
-
-def _raw_shift(mdnn: Mdnn, corpus: Corpus) -> Affine:
-    """From a clip's rawness to what brings raw footage to the mean of music videos: in motion, then in pseudo song."""
-    videos = [video.views[0] for video in corpus.videos]
-    seen, heard = np.zeros(videos[0].shape[1]), np.zeros(len(SOUND_FEATURES))
-
-    def mean(clips: Iterable[Floats]) -> Floats:
-        return np.mean([clip.mean(axis=0) for clip in clips], axis=0)
-
-    def pseudo(clip: Floats) -> Floats:
-        return mdnn(as_tensor(clip)).numpy()
-
-    if corpus.footage:
-        seen[MOTION_FEATURES] = (mean(videos) - mean(corpus.footage))[MOTION_FEATURES]
-        heard[:] = mean(map(pseudo, videos)) - mean(pseudo(clip + seen) for clip in corpus.footage)
-    return Affine(np.append(seen, heard)[None], np.zeros(len(seen) + len(heard)))
 
 
 def _fit_pdsm(

@@ -1,0 +1,43 @@
+"""Which songs unedited clips get. They have no true song, so the measures are energy and variety."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from cutscore.analysis.clip import MEASURES
+from cutscore.analysis.sound import SOUND_FEATURES
+from cutscore.analysis.story import story_of
+from cutscore.evaluation.figures import Figure, plain, rank_correlation, with_interval
+from cutscore.library.analysers import CLIP_ANALYSER, SONG_ANALYSER
+from cutscore.library.indexing import analyse_all
+from cutscore.match.landmarks import load_landmarks
+from cutscore.match.matcher import load_matcher
+from cutscore.match.ranking import Ranker
+from cutscore.media.discovery import FOOTAGE, SONGS, find
+from cutscore.progress import Progress
+
+_LONGEST_SECONDS = 30
+_SPEED, _ONSETS = MEASURES.index("speed"), SOUND_FEATURES.index("onset_strength")
+
+
+def evaluate_raw_footage(data: Path, *, progress: Progress) -> list[Figure]:
+    """Each clip of `footage` ranks all of `songs`, plainly and then with the library's handicap."""
+    clips = analyse_all(find([data / "footage"], FOOTAGE), CLIP_ANALYSER, progress).results
+    songs = analyse_all(find([data / "songs"], SONGS), SONG_ANALYSER, progress).results
+    matcher, landmarks = load_matcher(), load_landmarks()
+    usual, winners = landmarks.usual_songs(matcher), []
+    for path, clip in clips.items():
+        ranker, length = Ranker(matcher, story_of({path: clip})), min(float(clip.facts.duration), _LONGEST_SECONDS)
+        is_own = np.isclose(landmarks.views, clip.features.mean(axis=0), atol=0.02).all(axis=1)
+        winners.append([ranker.rank(songs, length, length, None, each)[0].pairing for each in (None, usual[~is_own])])
+    speeds, figures = [clip.glimpses[:, _SPEED].mean() for clip in clips.values()], []
+    for how, pairings in zip(("plain", "handicapped"), zip(*winners, strict=True), strict=True):
+        wins = Counter(pairing.path for pairing in pairings)
+        pairs = np.column_stack([speeds, [pairing.music(_LONGEST_SECONDS)[:, _ONSETS].mean() for pairing in pairings]])
+        figures += [
+            with_interval(f"{how}: rank correlation of motion with onsets", pairs, statistic=rank_correlation),
+            plain(f"{how}: songs that win", len(wins), len(songs)),
+            plain(f"{how}: most wins for one song", max(wins.values()), len(clips)),
+        ]
+    return figures
