@@ -98,14 +98,17 @@ def test_a_sounds_later_features_are_inferred_from_its_first():
     assert errors[known:].mean() < 0.7
 
 
-def test_the_handicap_shares_out_the_first_places(seen):
+def test_the_handicap_holds_back_the_songs_that_suit_every_video(seen):
     songs, usual = made_up_songs(40), load_landmarks().usual_songs(load_matcher())
     rankers = [ranker_for(seen, [view]) for view in range(len(usual))]
-    plain, held = (
-        [ranker.rank(songs, 4, 4, None, others)[0].pairing.path for ranker in rankers] for others in (None, usual)
-    )
-    assert len(set(held)) > len(set(plain))
-    assert max(map(held.count, held)) < max(map(plain.count, plain))
+
+    def mean_scores(others):
+        rankings = (sorted(ranker.rank(songs, 4, 4, None, others), key=lambda e: e.pairing.path) for ranker in rankers)
+        return np.mean([[entry.score for entry in ranking] for ranking in rankings], axis=0)
+
+    plain, held = mean_scores(None), mean_scores(usual)
+    assert np.corrcoef(plain, plain - held)[0, 1] > 0.3
+    assert held.max() - held.mean() < plain.max() - plain.mean()
 
 
 @given(st.integers(0, 999), st.floats(1, 90))

@@ -117,6 +117,7 @@ def _evaluate(subject: Any, *, json: bool, **options: Any) -> None:
     if json:
         print_json(figures)
         return
+    width = max(len(figure.name) for figure in figures)
     for figure in figures:
         interval = "({:.3f} to {:.3f})".format(*figure.interval) if figure.interval else ""
-        say(f"{figure.name:64} {figure.value:9.4g} {interval:22} n = {figure.count}")
+        say(f"{figure.name:{width}} {figure.value:9.4g} {interval:22} n = {figure.count}")

@@ -9,9 +9,16 @@ from cutscore.arrays import Floats
 
 _BEST_SHARE = 0.25
 _PLAIN_SCORE = 2  # PDSM's score for the right mood. Taking it off keeps handicapped scores on the same scale.
+_MOST_MOMENTS = 5
+
+
+def moments_of(music: Floats) -> Floats:
+    """The few rows, evenly spaced, by which a stretch of a song is judged."""
+    count = min(len(music), _MOST_MOMENTS)
+    return music[((np.arange(count) + 0.5) * len(music) / count).astype(int)]
 
 
 def handicap(scores: Floats) -> Floats:
-    """From a song's PDSM score for each of the usual videos, along the last axis."""
-    count = max(round(_BEST_SHARE * scores.shape[-1]), 1)
-    return (np.sort(scores)[..., -count:].mean(axis=-1) - _PLAIN_SCORE) / 2
+    """From PDSM scores shaped (moments, usual videos, ...)."""
+    count = max(round(_BEST_SHARE * scores.shape[1]), 1)
+    return (np.sort(scores.mean(axis=0), axis=0)[-count:].mean(axis=0) - _PLAIN_SCORE) / 2

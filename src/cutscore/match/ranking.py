@@ -14,7 +14,7 @@ from cutscore.arrays import Floats, Ints
 from cutscore.edit.selection import Selection, select_segments
 from cutscore.match.matcher import Matcher
 from cutscore.match.mood import footage_feeling
-from cutscore.match.popularity import handicap
+from cutscore.match.popularity import handicap, moments_of
 from cutscore.match.stretches import Songs, best_stretches, slot_middles
 
 _SEED_SPREAD = 0.03  # Against target costs of about 0.5: enough to swap near-equal segments, and no more.
@@ -118,5 +118,6 @@ class Ranker:
     def _handicap(self, pairing: Pairing, usual: Floats | None) -> float:
         if usual is None:
             return 0
-        music = pairing.music(segment_count(pairing.length)).mean(axis=0, keepdims=True)
-        return float(handicap(self.matcher.similarity(usual, music)))
+        music = moments_of(pairing.music(self.slots_for(pairing.length)))
+        scores = self.matcher.similarity(np.tile(usual, (len(music), 1)), music.repeat(len(usual), axis=0))
+        return float(handicap(scores.reshape(len(music), -1)))

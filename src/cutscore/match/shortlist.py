@@ -10,7 +10,7 @@ from cutscore.analysis.song import SongAnalysis
 from cutscore.arrays import Floats
 from cutscore.edit.selection import PairCost, select_for_songs, story_windows
 from cutscore.match.landmarks import LISTENERS, load_landmarks, suiting
-from cutscore.match.popularity import handicap
+from cutscore.match.popularity import handicap, moments_of
 from cutscore.match.ranking import Ranker
 from cutscore.match.stretches import Songs, best_stretches, slot_middles
 
@@ -101,7 +101,7 @@ class Estimator:
             self._joins_so_far += joins.sum(), had_choice.sum()
             costs = (targets + joins).sum(axis=0) - had_choice.sum(axis=0) * (self.usual_join or 0)
         scores = slots / costs
-        return scores if self._usual is None else scores - handicap(_similarity(self._usual, music.mean(axis=0)).T)
+        return scores if self._usual is None else scores - handicap(_similarity(self._usual, moments_of(music)))
 
     @cached_property
     def _join_cost(self) -> PairCost:

@@ -24,7 +24,6 @@ _WITHOUT = {
     "added sound features": Recipe(
         weightings=tuple(each for each in CANDIDATES if each.sound_features == len(PAPERS_FEATURES))
     ),
-    "linear map": Recipe(linear_share=0),
     "head start": Recipe(has_head_start=False),
 }
 _COMPARISONS = (

@@ -29,7 +29,6 @@ class Recipe:
     """With about a hundred clips to learn from, most of these are ways not to memorise them."""
 
     weightings: tuple[Weighting, ...] = CANDIDATES
-    linear_share: float = 0.5
     pooled_segments: int = 4
     """Of one clip, averaged into each of MDNN's examples: which picture meets which bar is mostly chance."""
     learns_rhythm: bool = True
@@ -46,7 +45,7 @@ class Recipe:
     """Strong, so that the perceptron only corrects the metric's learnt distance."""
 
 
-PAPERS_RECIPE = Recipe(weightings=(Weighting(),), linear_share=0, pooled_segments=1, has_head_start=False)
+PAPERS_RECIPE = Recipe(weightings=(Weighting(),), pooled_segments=1, has_head_start=False)
 
 
 @dataclass(frozen=True)
@@ -105,8 +104,7 @@ def _fit_mdnn(
     """The network, and each row's pseudo song (views, rows, features) from the one member that never saw its clip."""
     seeing, hearing = spaces.of_pictures(weighting), spaces.of_sounds(weighting)
     taught = [np.flatnonzero(fold != member) for member in range(_MEMBERS)]
-    maps = [ridge(seeing(spaces.pictures[clips]), hearing(spaces.sounds[clips]), weighting.penalty) for clips in taught]
-    mdnn = Mdnn(seeing, hearing.inverse(spaces.sounds.mean(axis=0)), maps, recipe.linear_share)
+    mdnn = Mdnn(seeing, hearing.inverse(spaces.sounds.mean(axis=0)), _MEMBERS)
     pictures, sound = mdnn.encoder(as_tensor(rows.pictures)), as_tensor(hearing(rows.sound))
     onset_rate = spaces.sounds[:, SOUND_FEATURES.index("onset_rate")]
     fast = (onset_rate > np.median(onset_rate))[rows.clip]
@@ -122,7 +120,7 @@ def _fit_mdnn(
         return (song_error + (guessed - labels[batch[..., 0]]).square() @ counted).mean() / 2
 
     _descend(mdnn, loss, recipe.mdnn_steps)
-    unseen = [mdnn.by_member(view)[fold[rows.clip], np.arange(len(view))] for view in pictures]
+    unseen = [mdnn.both_tasks(view)[0][fold[rows.clip], np.arange(len(view))] for view in pictures]
     return mdnn, mdnn.decoder(torch.stack(unseen)).numpy()
 
 

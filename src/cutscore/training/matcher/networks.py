@@ -64,30 +64,20 @@ class Perceptrons(nn.Module):
 
 
 class Mdnn(nn.Module):
-    """Picture features to the pseudo song. Each member's answer is blended with a linear map's, by `linear_share`."""
+    """Picture features to the pseudo song."""
 
-    weights: Tensor
-    biases: Tensor
-
-    def __init__(self, encoder: Affine, decoder: Affine, linear_maps: Sequence[Affine], linear_share: float) -> None:
+    def __init__(self, encoder: Affine, decoder: Affine, members: int) -> None:
         super().__init__()
         self.encoder, self.decoder = Fixed(encoder), Fixed(decoder)
-        self.members = Perceptrons(len(linear_maps), [len(encoder.bias), 230, 120, 30, len(decoder.weight) + LABELS])
-        self.linear_share = linear_share
-        self.register_buffer("weights", as_tensor(np.array([each.weight for each in linear_maps])))
-        self.register_buffer("biases", as_tensor(np.array([each.bias[None] for each in linear_maps])))
+        self.members = Perceptrons(members, [len(encoder.bias), 230, 120, 30, len(decoder.weight) + LABELS])
 
     def both_tasks(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
-        """Each perceptron's encoded pseudo song, and its emotion and rhythm labels."""
+        """Each member's encoded pseudo song, and its emotion and rhythm labels."""
         outputs = self.members(MDNN_GAIN * encoded)
         return outputs[..., :-LABELS] / MDNN_GAIN, outputs[..., -LABELS:]
 
-    def by_member(self, encoded: Tensor) -> Tensor:
-        linear = encoded @ self.weights + self.biases
-        return self.linear_share * linear + (1 - self.linear_share) * self.both_tasks(encoded)[0]
-
     def forward(self, pictures: Tensor) -> Tensor:
-        return self.decoder(self.by_member(self.encoder(pictures)).mean(dim=0))
+        return self.decoder(self.both_tasks(self.encoder(pictures))[0].mean(dim=0))
 
 
 class PairMetric(nn.Module):

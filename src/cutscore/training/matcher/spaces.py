@@ -28,6 +28,7 @@ class Weighting:
     whitening: float = 0
     """Without any, the many features that follow loudness and brightness drown the rest."""
     penalty: float = 1
+    """Of the linear map, which stands in for MDNN here since it is fitted in a moment."""
     popularity: float = 0
     """How much a song loses for suiting many videos well, in standard deviations of its agreement with them."""
 
