@@ -80,14 +80,17 @@ def evaluate(
     videos: int = 32,
     split: Split = "test",
     composer: PathLike | None = None,
+    tokens: int = 10_000_000,
+    compiled: bool = False,
     progress: Progress = quiet,
 ) -> list[Figure]:
     """Measure `subject` on the folder `data`. Choose between ideas on the `split` "valid".
 
     The matcher is cross-validated `repeats` times. The composer, or the weights `composer`, scores `videos` montages.
+    Each of its variants is trained on `tokens`, and composes for `videos` minutes.
     """
     _check(subject, get_args(Subject), seed)
-    for name, count in ("repeats", repeats), ("videos", videos):
+    for name, count in ("repeats", repeats), ("videos", videos), ("tokens", tokens):
         if count < 1:
             raise UsageError(f"--{name} must be 1 or more, not {count}")
     if split not in get_args(Split):
@@ -119,6 +122,12 @@ def evaluate(
         from cutscore.evaluation.editor import evaluate_editor
 
         return evaluate_editor(source, seed=seed, split=split, progress=progress)
+    if subject == "composer-variants":
+        from cutscore.evaluation.composer.ablations import evaluate_ablations
+
+        return evaluate_ablations(
+            source, tokens=tokens, minutes=videos, compiled=compiled, seed=seed, split=split, progress=progress
+        )
     from cutscore.evaluation.composer import evaluate_composer
 
     weights = as_optional_path(composer)

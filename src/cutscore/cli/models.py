@@ -41,7 +41,7 @@ def train_composer(
     size: Annotated[str, typer.Option(metavar="NAME", help="tiny, small, medium or paper.")] = "small",
     tokens: Annotated[int, typer.Option(metavar="N", help="How many more to train on.")] = 100_000_000,
     resume: Annotated[str | None, typer.Option(metavar="FILE", help="A checkpoint or weights to go on from.")] = None,
-    compiled: Annotated[bool, typer.Option("--compiled", help="Faster, but needs a C++ compiler.")] = False,
+    compiled: Compiled = False,
     seed: int = 0,
     overwrite: Overwrite = False,
 ) -> None:
@@ -103,6 +103,20 @@ def evaluate_composer(
 ) -> None:
     """Loss, fit to the picture, likeness to real music, mood and copying, with controls."""
     _evaluate("composer", **locals())
+
+
+@evaluate.command("composer-variants")
+def evaluate_composer_variants(
+    data: Data,
+    tokens: Annotated[int, typer.Option(metavar="N", help="How many to train each variant on.")] = 10_000_000,
+    videos: Annotated[int, typer.Option(metavar="N", help="How many minutes each composes for.")] = 32,
+    split: Split = "test",
+    compiled: Compiled = False,
+    seed: int = 0,
+    json: Json = False,
+) -> None:
+    """The second paper's comparisons of architectures, each trained from nothing."""
+    _evaluate("composer-variants", **locals())
 
 
 def _train(model: Any, **options: Any) -> None:

@@ -1,13 +1,26 @@
 """The second paper's claims about its architecture, tried on short runs of equal size and training."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import torch
 
+from cutscore.arrays import Floats
+from cutscore.composer import Cues
 from cutscore.composer.sheet import Sheet
+from cutscore.composer.words import ATTRIBUTES
+from cutscore.evaluation.composer.musicality import MEASURES, musicality
+from cutscore.evaluation.composer.pieces import Piece, piece_of, real_excerpt
+from cutscore.evaluation.composer.real_music import real_music
+from cutscore.evaluation.composer.takes import UNSTEERED, takes_for
+from cutscore.evaluation.figures import Figure, with_interval
+from cutscore.folders import cache_folder
 from cutscore.progress import Progress
-from cutscore.training.composer.export import Run, export_composer
+from cutscore.training.composer.corpus import draw_batch, fingerprint
+from cutscore.training.composer.export import Run, export_composer, load_run
 from cutscore.training.composer.network import SIZES, Composer, Size
 from cutscore.training.composer.trainer import Schedule, fit
 
@@ -18,18 +31,68 @@ VARIANTS = {
     "unmixed": replace(_DOUBLE, is_mixed=False),
     "small rhythm": replace(_DOUBLE, rhythm_layers=1, note_layers=3),
 }
+_WINDOW_WORDS = 1024
+_WINDOWS_A_MINUTE = 8
+_MINUTE = Cues(Fraction(60), (), np.full(1, 0.5), np.zeros(1), 1)
+_IS_RHYTHM = np.array([attribute.is_rhythm for attribute in ATTRIBUTES])
 
 
-def trained(
-    size: Size, corpus: dict[str, Sheet], weights: Path, *, tokens: int, seed: int, compiled: bool, progress: Progress
-) -> Path:
-    """`weights`, trained from nothing unless they are there already. Every variant sees the same batches."""
-    if not weights.exists():
-        weights.parent.mkdir(parents=True, exist_ok=True)
-        checkpoint = weights.with_suffix(".pt")
-        torch.manual_seed(seed)
-        run = Run(Composer(size))
-        fit(run, corpus, Schedule(words=tokens), checkpoint, seed=seed, compiled=compiled, report=progress)
-        export_composer(checkpoint, weights)
-        checkpoint.unlink()
-    return weights
+def evaluate_ablations(
+    data: Path, *, tokens: int, minutes: int, compiled: bool, seed: int, split: str, progress: Progress
+) -> list[Figure]:
+    """Each variant sees the same batches. Its weights are kept in the cache, so that a stopped run goes on."""
+    music = real_music(data, split)
+    folder = cache_folder() / "variants" / f"{fingerprint(music.folder)}-{tokens}-{seed}"
+    files = {name: folder / f"{name}.safetensors" for name in VARIANTS}
+    for name, weights in files.items():
+        if not weights.exists():
+            _train(VARIANTS[name], music.corpus, weights, Schedule(words=tokens), seed, compiled, progress)
+    losses = {
+        name: _losses(weights, music.corpus[split], _WINDOWS_A_MINUTE * minutes) for name, weights in files.items()
+    }
+    rng = np.random.default_rng(seed)
+    figures = list(
+        _musicality_figures("real music", [[real_excerpt(music.pieces, 60, rng)] for _ in range(4 * minutes)])
+    )
+    for name, weights in files.items():
+        figures += _loss_figures(name, losses[name] if name == "double" else losses[name] - losses["double"])
+        takes = takes_for([_MINUTE] * minutes, UNSTEERED, np.random.default_rng(seed), weights, progress)
+        figures += _musicality_figures(name, [list(map(piece_of, scores)) for scores in takes])
+    return figures
+
+
+def _train(
+    size: Size,
+    corpus: dict[str, Sheet],
+    weights: Path,
+    schedule: Schedule,
+    seed: int,
+    compiled: bool,
+    progress: Progress,
+) -> None:
+    weights.parent.mkdir(parents=True, exist_ok=True)
+    checkpoint = weights.with_suffix(".pt")
+    torch.manual_seed(seed)
+    fit(Run(Composer(size)), corpus, schedule, checkpoint, seed=seed, compiled=compiled, report=progress)
+    export_composer(checkpoint, weights)
+    checkpoint.unlink()
+
+
+def _losses(weights: Path, sheet: Sheet, windows: int) -> Floats:
+    """(windows, ATTRIBUTES): nats a word, on the same windows whatever the weights."""
+    batch = draw_batch(sheet, np.random.default_rng(0), windows=windows, length=_WINDOW_WORDS)
+    network = load_run(weights).network.eval()
+    with torch.no_grad():
+        each_window = zip(*(torch.from_numpy(each).split(1) for each in batch), strict=True)
+        return torch.stack([network.losses(*window) for window in each_window]).numpy() / _WINDOW_WORDS
+
+
+def _loss_figures(name: str, losses: Floats) -> Iterator[Figure]:
+    what = "loss" if name == "double" else "loss less the double's"
+    for part, columns in ("all", slice(None)), ("rhythm", _IS_RHYTHM), ("notes", ~_IS_RHYTHM):
+        yield with_interval(f"{name}: {what}, {part}", losses[:, columns].sum(axis=1))
+
+
+def _musicality_figures(name: str, groups: list[list[Piece]]) -> Iterator[Figure]:
+    values = np.array([np.mean([musicality(piece) for piece in group], axis=0) for group in groups])
+    return (with_interval(f"{name}: {measure}", column) for measure, column in zip(MEASURES, values.T, strict=True))

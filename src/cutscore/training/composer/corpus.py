@@ -20,7 +20,7 @@ Batch = tuple[Ints, Ints, Ints]
 
 def load_corpus(data: Path, cache: Path) -> dict[str, Sheet]:
     """The sheet of each split of the MIDI in `data`, transcribed once and then mapped from `cache`."""
-    paths = {split: cache / f"corpus-{_fingerprint(data)}-{split}.npy" for split in SPLITS}
+    paths = {split: cache / f"corpus-{fingerprint(data)}-{split}.npy" for split in SPLITS}
     if not all(path.exists() for path in paths.values()):
         pieces: dict[str, list[Sheet]] = {split: [np.zeros(0, BAR)] for split in SPLITS}
         for source in find_sources(data):
@@ -53,7 +53,8 @@ def _run_from(sheet: Sheet, bar: int, length: int) -> Places:
     return Places(*(coordinate[:length] for coordinate in places))
 
 
-def _fingerprint(data: Path) -> str:
+def fingerprint(data: Path) -> str:
+    """Changes with the MIDI files in `data`, and with the sheet's layout."""
     files = (path for path in data.rglob("*") if path.suffix.lower() in MIDI_SUFFIXES or path.name in TRAINING_ARCHIVES)
     listing = sorted((path.relative_to(data).as_posix(), path.stat().st_size) for path in files)
     return hashlib.sha256(repr((listing, BAR)).encode()).hexdigest()[:12]
