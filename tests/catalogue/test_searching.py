@@ -54,15 +54,16 @@ def ranker_for(seen, views):
 
 
 def test_the_first_stage_puts_nineteen_in_twenty_of_the_best_songs_near_the_top(seen):
-    songs, usual, found = made_up_songs(300), load_landmarks().usual_songs(load_matcher()), []
-    summaries = list(map(summary_of, songs.values()))
-    durations = np.array([song.facts.duration for song in songs.values()])
-    for views, length in ([3], None), (list(range(8)), 10), (list(range(12)), None):
-        ranker = ranker_for(seen, views)
-        usable = float(ranker.story.duration)
-        near_top = np.argsort(-Estimator(ranker, usual).scores(summaries, durations, length, usable))[:30]
-        best = ranker.rank(songs, length, usable, None, usual)[:10]
-        found += [int(entry.pairing.path.name) in near_top for entry in best]
+    usual, found = load_landmarks().usual_songs(load_matcher()), []
+    for songs in (made_up_songs(300, seed) for seed in range(3)):
+        summaries = list(map(summary_of, songs.values()))
+        durations = np.array([song.facts.duration for song in songs.values()])
+        for views, length in ([3], None), (list(range(8)), 10), (list(range(12)), None):
+            ranker = ranker_for(seen, views)
+            usable = float(ranker.story.duration)
+            near_top = np.argsort(-Estimator(ranker, usual).scores(summaries, durations, length, usable))[:30]
+            best = ranker.rank(songs, length, usable, None, usual)[:10]
+            found += [int(entry.pairing.path.name) in near_top for entry in best]
     assert np.mean(found) >= 0.95
 
 

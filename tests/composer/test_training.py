@@ -1,5 +1,7 @@
 """Training on a folder of MIDI made here, and the agreement of the network's two forms."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import symusic
@@ -8,11 +10,14 @@ import torch
 import cutscore
 from cutscore.composer.model import SHIPPED_WEIGHTS
 from cutscore.composer.words import ATTRIBUTES
+from cutscore.evaluation.composer.ablations import VARIANTS
 from cutscore.evaluation.composer.likelihood import model_losses, recurrence_error
+from cutscore.progress import quiet
 from cutscore.training.composer import SIZES
 from cutscore.training.composer.corpus import draw_batch, load_corpus
-from cutscore.training.composer.export import load_run
+from cutscore.training.composer.export import Run, export_composer, load_run
 from cutscore.training.composer.network import Composer
+from cutscore.training.composer.trainer import Schedule, fit
 from support.making import write_clip
 
 
@@ -52,6 +57,18 @@ def test_training_learns_resumes_and_composes(tmp_path, midi, sheet):
     assert plan.music.duration == 4
     with pytest.raises(cutscore.CutscoreError, match="already exists"):
         cutscore.train("composer", midi, output=tmp_path / "second", resume=first, tokens=1)
+
+
+@pytest.mark.parametrize("name", ["single", "unmixed"])
+def test_a_variant_is_as_large_as_the_double_and_samples_as_it_trains(tmp_path, sheet, name):
+    double, variant = (sum(each.numel() for each in Composer(VARIANTS[key]).parameters()) for key in ("double", name))
+    run = Run(Composer(replace(VARIANTS[name], width=32, feed_forward=64)))
+    schedule = Schedule(words=1024, window_words=128, learning_rate=0.5)
+    fit(run, {"train": sheet, "valid": sheet[:0]}, schedule, tmp_path / "run.pt", seed=0, compiled=False, report=quiet)
+    export_composer(tmp_path / "run.pt", tmp_path / "run.safetensors")
+    assert variant == double
+    assert (run.network.alpha.item() == 0) == (name == "unmixed")
+    assert recurrence_error(tmp_path / "run.safetensors", sheet, length=64) < 1e-3
 
 
 def test_the_shipped_weights_are_trained_and_their_two_forms_agree(sheet):

@@ -10,6 +10,7 @@ from cutscore.cli.terminal import print_json, progress_bars, say
 Data = Annotated[str, typer.Argument(help="The data folder, laid out as docs/training.md says.")]
 Folder = Annotated[str, typer.Option("--output", "-o", metavar="FOLDER", help="Where to write the model.")]
 Split = Annotated[str, typer.Option(metavar="NAME", help="valid, to choose between ideas, or test.")]
+Compiled = Annotated[bool, typer.Option("--compiled", help="Trains faster, but needs a C++ compiler.")]
 Repeats = Annotated[int, typer.Option(metavar="N", help="How often to cross-validate.")]
 
 train = typer.Typer(help="Rebuild a shipped model, on our data or yours.", no_args_is_help=True)

@@ -18,7 +18,7 @@ _WIDTH = LISTENERS + 1
 _STEPS = np.array([*[4096] * LISTENERS, 256], np.float32)  # To 1 of a code, and to a decibel.
 _CODE, _MILLISECOND = np.dtype("<i2"), np.dtype("<u4")
 _PROBES = 200
-_NEAR_TIE = 0.015  # The full metric could choose either of two stretches this close, so both are tried.
+_NEAR_TIE = 0.003  # The full metric could choose either of two stretches this close, so both are tried.
 _MOST_JOINED = 320
 _PAIRS_AT_ONCE = 5_000_000  # Of a song and a segment of footage. Bounds memory however long the footage is.
 

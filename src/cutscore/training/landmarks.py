@@ -17,7 +17,6 @@ from cutscore.progress import Progress
 from cutscore.training.index_files import read_index
 
 _POINTS = 600
-_STEP = 2  # Standard deviations.
 _MOST_SEGMENTS = 5  # Of one clip, so that short ones count as much.
 
 
@@ -47,7 +46,7 @@ def fit_landmarks(matcher: Matcher, views: Floats, pseudo: Floats, sound: Floats
     scores = suiting(matcher, pseudo, music)
     blends = np.linalg.svd(scores - scores.mean(axis=0) - scores.mean(axis=1, keepdims=True) + scores.mean())[0]
     steps = blends[:, : LISTENERS - 1].T @ pseudo / np.sqrt(_POINTS)
-    listeners = pseudo.mean(axis=0) + np.vstack([np.zeros(pseudo.shape[1]), _STEP * steps])
+    listeners = pseudo.mean(axis=0) + np.vstack([np.zeros(pseudo.shape[1]), steps])
     covariance = np.cov(sound.T)
     spread = np.linalg.cholesky(covariance + np.diag(1e-3 * covariance.diagonal() + 1e-9), upper=True)
     parts = (np.ascontiguousarray(part, np.float32) for part in (listeners, sound.mean(axis=0), spread))

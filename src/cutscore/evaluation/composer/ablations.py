@@ -83,7 +83,7 @@ def _losses(weights: Path, sheet: Sheet, windows: int) -> Floats:
     batch = draw_batch(sheet, np.random.default_rng(0), windows=windows, length=_WINDOW_WORDS)
     network = load_run(weights).network.eval()
     with torch.no_grad():
-        each_window = zip(*(torch.from_numpy(each).split(1) for each in batch), strict=True)
+        each_window = zip(*(torch.split(torch.from_numpy(each), 1) for each in batch), strict=True)
         return torch.stack([network.losses(*window) for window in each_window]).numpy() / _WINDOW_WORDS
 
 
