@@ -25,7 +25,7 @@ def train_matcher(data: Data, output: Folder = "matcher", seed: int = 0, overwri
 
 @train.command("landmarks")
 def train_landmarks(data: Data, output: Folder = "landmarks", seed: int = 0, overwrite: Overwrite = False) -> None:
-    """Fit the usual footage and the axes of sound that a search of the library goes by."""
+    """Fit the usual footage and the stock pseudo songs that a search of the library goes by."""
     _train("landmarks", **locals())
 
 
