@@ -217,6 +217,10 @@ def test_a_library_of_the_first_release_is_searched_without_indexing_again(music
     sql(empty_cache, f"UPDATE songs SET path = x'{os.fsencode(path).hex()}' WHERE fault IS NULL")
     for _ in range(2):
         assert [entry.path for entry in cutscore.suggest(clip, library=True, words=False)] == [path]
+    (song,) = cutscore.list_library(music)
+    for mood in song.mood, "tense":
+        sql(empty_cache, f"UPDATE songs SET mood = '{mood}'")
+        assert cutscore.suggest(clip, library=True, words=False, mood=mood)[0].path == path
     assert caplog.text.count("indexed by an earlier cutscore") == 1
     assert names(cutscore.index(path).changed) == ["slow"]
 

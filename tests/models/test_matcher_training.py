@@ -12,7 +12,7 @@ from PIL import Image
 import cutscore
 from cutscore.analysis.clip import CUT_RATE
 from cutscore.analysis.sound import SOUND_FEATURES
-from cutscore.evaluation.matcher.continuity import edit_measures
+from cutscore.evaluation.matcher.continuity import own_segments_kept
 from cutscore.evaluation.matcher.moods import mood_figures
 from cutscore.evaluation.matcher.validation import Fold, cross_validate
 from cutscore.match.matcher import SHIPPED
@@ -61,7 +61,7 @@ def test_unseen_videos_find_their_own_music(fold, fitted):
 
 
 def test_an_edit_keeps_more_of_a_videos_own_segments_than_chance_would(fold, fitted):
-    assert edit_measures(fold, as_matcher(fitted))["own segments kept with PDCC"].mean() > 0.4
+    assert own_segments_kept(fold, as_matcher(fitted))["own segments kept with PDCC"].mean() > 0.4
 
 
 def test_the_cut_rate_is_chosen_when_it_alone_tells_the_music(corpus):
@@ -116,6 +116,28 @@ def test_a_matcher_trained_for_other_features_is_refused_with_the_remedy(tmp_pat
 
 def test_ranking_accuracy_is_the_papers_formula():
     assert ranking_accuracy(np.array([[3, 2, 1], [3, 2, 1], [3, 2, 1]]), list("abc")) == pytest.approx([1, 0.75, 0.5])
+
+
+@pytest.mark.parametrize(
+    ("folder", "listing", "message"),
+    [
+        ("music_videos", "file,group,split,emotion", "lists no file"),
+        ("music_videos", "file,group,split,emotion\nshort.mp4,a,train,sad", "from 8 sources"),
+        ("music_moods", "file,group,split,quadrant\nshort.mp4,a,train,Q1", "needs 5 groups"),
+        (
+            "image_moods",
+            "file,group,split,valence,arousal" + "".join(f"\nlost.png,{n},train,1,2" for n in range(5)),
+            "lost.png",
+        ),
+    ],
+)
+def test_too_little_data_is_named(tmp_path, folder, listing, message):
+    write_clip(tmp_path / "music_videos" / "short.mp4", 4)
+    (tmp_path / "music_videos" / "index.csv").write_text("file,group,split,emotion\nshort.mp4,a,train,sad")
+    (tmp_path / folder).mkdir(exist_ok=True)
+    (tmp_path / folder / "index.csv").write_text(listing)
+    with pytest.raises(cutscore.CutscoreError, match=message):
+        cutscore.evaluate("matcher", tmp_path)
 
 
 @pytest.mark.parametrize("has_moods", [True, False])

@@ -1,7 +1,7 @@
 """Ranking the songs that were named, or a shortlist of the library."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cutscore.analysis.song import SongAnalysis
@@ -72,9 +72,9 @@ def ranked_songs(
         files, theme = _shortlist(ranker, request, estimator, length, usable, top or 0, progress)
         usual_join = estimator.usual_join
     songs = analyse_all(files, SONG_ANALYSER, progress).results
-    if request.wanted and not (
-        songs := {path: song for path, song in songs.items() if request.wanted.allows(card_of(song))}
-    ):
+    # The library's mood stands, so that a search finds what `library list` shows.
+    wanted = replace(request.wanted, mood=None) if request.library else request.wanted
+    if wanted and not (songs := {path: song for path, song in songs.items() if wanted.allows(card_of(song))}):
         raise CutscoreError(NONE_PASSES)
     songs = long_enough(songs, ranker.story, length, usable)
     words = {} if request.library and not theme else _word_matches(ranker, songs, request, theme, progress)

@@ -43,6 +43,8 @@ def with_interval(
     """`statistic` of `values`, which have a row for each item. Items of one group are not independent."""
     owners = np.arange(len(values)) if groups is None else np.array(groups)
     members = [np.flatnonzero(owners == group) for group in np.unique(owners)]
+    if len(members) < 2:
+        return plain(name, statistic(values), len(values))
     draws = np.random.default_rng(0).integers(len(members), size=(_RESAMPLES, len(members)))
     resampled = [statistic(values[np.concatenate([members[group] for group in draw])]) for draw in draws]
     low, high = np.nanpercentile(resampled, [2.5, 97.5]).round(4)

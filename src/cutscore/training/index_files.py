@@ -15,6 +15,8 @@ def read_index(folder: Path, *columns: str) -> list[Row]:
         raise CutscoreError(f"{index}: no such file; docs/training.md describes the data folder")
     with index.open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
+    if not rows:
+        raise CutscoreError(f"{index}: lists no file")
     for line, row in enumerate(rows, 2):
         if missing := [column for column in columns if not row.get(column)]:
             raise CutscoreError(f"{index}, line {line}: no value for `{missing[0]}`")

@@ -25,8 +25,10 @@ from cutscore.training.composer.network import SIZES, Composer, Size
 from cutscore.training.composer.trainer import Schedule, fit
 
 _DOUBLE = replace(SIZES["small"], rhythm_layers=2, note_layers=2)
+_RESEEDED = "double, another seed"  # How much of a difference is luck.
 VARIANTS = {
     "double": _DOUBLE,
+    _RESEEDED: _DOUBLE,
     "single": replace(_DOUBLE, rhythm_layers=0, note_layers=4),
     "unmixed": replace(_DOUBLE, is_mixed=False),
     "small rhythm": replace(_DOUBLE, rhythm_layers=1, note_layers=3),
@@ -40,13 +42,21 @@ _IS_RHYTHM = np.array([attribute.is_rhythm for attribute in ATTRIBUTES])
 def evaluate_ablations(
     data: Path, *, tokens: int, minutes: int, compiled: bool, seed: int, split: str, progress: Progress
 ) -> list[Figure]:
-    """Each variant sees the same batches. Its weights are kept in the cache, so that a stopped run goes on."""
+    """The weights are kept in the cache, so that a stopped run goes on with the next variant."""
     music = real_music(data, split)
     folder = cache_folder() / "variants" / f"{fingerprint(music.folder)}-{tokens}-{seed}"
     files = {name: folder / f"{name}.safetensors" for name in VARIANTS}
     for name, weights in files.items():
         if not weights.exists():
-            _train(VARIANTS[name], music.corpus, weights, Schedule(words=tokens), seed, compiled, progress)
+            _train(
+                VARIANTS[name],
+                music.corpus,
+                weights,
+                Schedule(words=tokens),
+                seed + (name == _RESEEDED),
+                compiled,
+                progress,
+            )
     losses = {
         name: _losses(weights, music.corpus[split], _WINDOWS_A_MINUTE * minutes) for name, weights in files.items()
     }

@@ -28,6 +28,7 @@ _SHA256 = "57b026918159a6bf9faf8405c3a551903768e7138989d9c6224a14227203fad8"
 _VGG = Published("VGG-16", "timm/vgg16.tv_in1k", "model.safetensors", "553 MB", _SHA256)
 _STAGES = ((0, 2), (5, 7), (10, 12, 14), (17, 19, 21), (24, 26, 28))  # The numbers of their convolutions.
 _SIZE = (224, 224)
+_BATCH = 16
 _RECIPES = {"set 4": PAPERS_RECIPE, "ours": Recipe()}
 
 
@@ -39,7 +40,8 @@ def evaluate_backbones(corpus: Corpus, *, seed: int, repeats: int, progress: Pro
     for video in ours:
         progress("Looking with VGG-16", len(papers), len(ours))
         views = video.views.copy()
-        views[0, :, CONTENT] = _logits(weights, _glimpses(video.path)[: len(video.sound)].to(precision))
+        batches = torch.split(_glimpses(video.path)[: len(video.sound)].to(precision), _BATCH)
+        views[0, :, CONTENT] = np.concatenate([_logits(weights, batch) for batch in batches])
         papers.append(replace(video, views=views))
     results = {}
 

@@ -31,7 +31,7 @@ def _trials(
     items: Sequence[Rated], fit: Callable[[Sequence[Rated]], MoodHead], seed: int
 ) -> Iterator[tuple[str, Floats, list[str]]]:
     """A name; for each item, its guessed and its true mood; and the items' groups."""
-    if len({item.group for item in items}) < _FOLDS:
+    if not items:
         return
     groups, features = [item.group for item in items], features_of(items)
     trials: dict[str, list[Flags]] = {
@@ -39,7 +39,7 @@ def _trials(
         "test split": [np.array([item.split == "test" for item in items])],
     }
     for name, folds in trials.items():
-        if (is_tried := np.any(folds, axis=0)).any():
+        if (is_tried := np.any(folds, axis=0)).any() and not np.all(folds[0]):
             guesses = np.zeros((len(items), 2))
             for held in folds:
                 guesses[held] = fit(list(compress(items, ~held)))(features[held])

@@ -10,12 +10,13 @@ from cutscore.arrays import Floats
 from cutscore.evaluation.figures import Figure, with_interval
 from cutscore.match.matcher import Matcher
 from cutscore.progress import Progress
-from cutscore.training.matcher.corpus import Corpus, MusicVideo
+from cutscore.training.matcher.corpus import Corpus, MusicVideo, check_enough
 from cutscore.training.matcher.export import as_matcher
 from cutscore.training.matcher.fit import Recipe, fit_matcher
 from cutscore.training.matcher.folds import held_out_in_turn, ranking_accuracy
 
 FOLDS = 4
+_LEAST_SOURCES = 8  # So that each fold leaves enough to train on.
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Fold:
         return ranking_accuracy(scores, [video.group for video in self.held_out])
 
     def accuracy_of(self, matcher: Matcher) -> Floats:
-        """By summed PDSM, as `suggest` ranks songs for a video of their length."""
+        """By summed PDSM, as the paper ranks songs for a video of their length."""
         pseudo_songs, sound = map(matcher.pseudo_song, self.pictures), self.sound
         return self.accuracy(
             np.array([[matcher.similarity(each, music).sum() for music in sound] for each in pseudo_songs])
@@ -55,6 +56,7 @@ def cross_validate(
     corpus: Corpus, measure: Callable[[Fold], dict[str, Floats]], *, seed: int, repeats: int, progress: Progress
 ) -> dict[str, Floats]:
     """What `measure` gives each clip while it is held out, averaged over the repeats."""
+    check_enough(corpus, _LEAST_SOURCES)
     rng, results = np.random.default_rng(seed), dict[str, Floats]()
     for done, is_held in enumerate(held_out_in_turn([video.group for video in corpus.videos], FOLDS, repeats, rng)):
         progress("Cross-validating", done, repeats * FOLDS)
@@ -67,7 +69,7 @@ def cross_validate(
     return results
 
 
-def figures_of(results: dict[str, Floats], corpus: Corpus, *differences: tuple[str, str]) -> list[Figure]:
+def figures_of(results: dict[str, Floats], corpus: Corpus, *differences: Sequence[str]) -> list[Figure]:
     """Each result, and then the first of each pair less the second, clip by clip."""
     gaps = {f"{first}, less {second}": results[first] - results[second] for first, second in differences}
     groups = [video.group for video in corpus.videos]

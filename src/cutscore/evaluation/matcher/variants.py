@@ -8,7 +8,7 @@ from cutscore.analysis.clip import COLOUR_AND_MOTION, CONTENT
 from cutscore.analysis.sound import PAPERS_FEATURES
 from cutscore.arrays import Floats
 from cutscore.evaluation.figures import Figure
-from cutscore.evaluation.matcher.continuity import PAIRS_TO_COMPARE, edit_measures
+from cutscore.evaluation.matcher.continuity import EDITORS, own_segments_kept
 from cutscore.evaluation.matcher.validation import Fold, cross_validate, figures_of
 from cutscore.match.matcher import Matcher
 from cutscore.progress import Progress
@@ -34,7 +34,7 @@ _COMPARISONS = (
     ("set 4", "set 4, Euclidean"),
     ("ours", "set 4"),
     *(("ours", f"ours without {part}") for part in _WITHOUT),
-    *PAIRS_TO_COMPARE,
+    tuple(EDITORS),
 )
 
 
@@ -57,7 +57,7 @@ def evaluate_variants(corpus: Corpus, *, seed: int, repeats: int, progress: Prog
             "set 4, Euclidean": fold.accuracy(_euclidean(fold, papers)),
             "ours": fold.accuracy_of(ours),
             **{f"ours without {part}": fold.accuracy_of(fold.matcher(recipe)) for part, recipe in _WITHOUT.items()},
-            **edit_measures(fold, ours),
+            **own_segments_kept(fold, ours),
         }
 
     results = cross_validate(replace(corpus, footage=[]), measure, seed=seed, repeats=repeats, progress=progress)

@@ -1,6 +1,7 @@
 """Checkpoints in and out, and the export to float16 weights with two weightless ONNX graphs."""
 
 import json
+import logging
 import pickle
 import warnings
 from dataclasses import asdict, dataclass
@@ -105,6 +106,7 @@ class _Details(nn.Module):
 def _weightless_graph(module: nn.Module, example: tuple[Tensor, Tensor], network: Composer) -> tuple[bytes, list[str]]:
     """The module as ONNX, and the names of the weights that were taken out of it."""
     batch = {0: torch.export.Dim.DYNAMIC}
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # Or it names each operator of torchvision that it skips.
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(module.eval(), example, dynamic_shapes=(batch, batch), verbose=False)
     assert program is not None

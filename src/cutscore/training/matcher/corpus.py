@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from PIL import Image
 
 from cutscore.analysis.picture import PICTURE_AREA
 from cutscore.analysis.song import analyse_song
@@ -14,8 +13,10 @@ from cutscore.analysis.watching import analyse_clip
 from cutscore.arrays import Floats
 from cutscore.errors import CutscoreError
 from cutscore.library.pools import LOCAL
+from cutscore.media.photos import photo_facts, photo_pixels
+from cutscore.media.pictures import size_with_area
 from cutscore.models.backbone import fetch_backbone, sight_of
-from cutscore.progress import Progress
+from cutscore.progress import Progress, log
 from cutscore.training.index_files import Row, read_index
 
 EMOTIONS = HAPPY, TENSE, CALM = range(3)
@@ -24,6 +25,8 @@ EMOTIONS = HAPPY, TENSE, CALM = range(3)
 _EMOTION_OF = {"excited": HAPPY, "fear": TENSE, "tension": TENSE, "sad": CALM, "relaxation": CALM, "neutral": CALM}
 _QUADRANTS = {"Q1": (1, 1), "Q2": (-1, 1), "Q3": (-1, -1), "Q4": (1, -1)}
 _OTHER_VIEWS = (0.5, 1, -0.5)  # Seconds later.
+_LEAST_SEGMENTS = 4  # PDCC's furthest pairs are three segments apart.
+_LEAST_RATED_GROUPS = 5
 
 Item = TypeVar("Item")
 
@@ -67,13 +70,27 @@ def read_corpus(folder: Path, progress: Progress) -> Corpus:
     songs = _index(songs_in, quadrant=_QUADRANTS) if (songs_in := folder / "music_moods").exists() else []
     images = _index(images_in, valence=None, arousal=None) if (images_in := folder / "image_moods").exists() else []
     footage = _index(footage_in) if (footage_in := folder / "footage").exists() else []
+    for place, rows in (songs_in, songs), (images_in, images):
+        if rows and len({row["group"] for row in rows}) < _LEAST_RATED_GROUPS:
+            raise CutscoreError(f"{place}: needs {_LEAST_RATED_GROUPS} groups; remove it to use the shipped mood head")
     fetch_backbone()
     return Corpus(
-        _read_each(videos, _read_video, "Watching music videos", progress),
+        list(filter(_is_long_enough, _read_each(videos, _read_video, "Watching music videos", progress))),
         _read_each(songs, _read_song, "Listening to songs", progress),
         _read_each(images, _read_image, "Looking at photographs", progress),
         _read_each([row for row in footage if row["split"] == "train"], _read_clip, "Watching footage", progress),
     )
+
+
+def check_enough(corpus: Corpus, sources: int) -> None:
+    if len({video.group for video in corpus.videos}) < sources or len({video.emotion for video in corpus.videos}) < 2:
+        raise CutscoreError(f"this needs music videos of 8 s or more from {sources} sources, in two emotion classes")
+
+
+def _is_long_enough(video: MusicVideo) -> bool:
+    if is_short := len(video.sound) < _LEAST_SEGMENTS:
+        log.warning("%s: is left out, as it lasts under 8 s", video.path)
+    return not is_short
 
 
 def _index(folder: Path, **columns: dict[str, int] | dict[str, tuple[int, int]] | None) -> list[Row]:
@@ -117,8 +134,7 @@ def _read_song(row: Row) -> Rated:
 
 
 def _read_image(row: Row) -> Rated:
-    with Image.open(row["file"]) as image:
-        zoom = np.sqrt(PICTURE_AREA / (image.width * image.height))
-        picture = np.asarray(image.convert("RGB").resize((round(image.width * zoom), round(image.height * zoom))))
+    path = Path(row["file"])
+    picture = photo_pixels(path, size_with_area(photo_facts(path).size, PICTURE_AREA))
     valence, arousal = ((float(row[scale]) - 4) / 3 for scale in ("valence", "arousal"))  # Rated from 1 to 7.
     return Rated(row["group"], row["split"], (valence, arousal), np.concatenate(sight_of(picture)))

@@ -1,7 +1,7 @@
 """Fitting MDNN, PDSM and PDCC to a corpus."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -9,9 +9,8 @@ from torch import Tensor, nn
 
 from cutscore.analysis.sound import PAPERS_FEATURES, SOUND_FEATURES
 from cutscore.arrays import Floats, Ints
-from cutscore.errors import CutscoreError
 from cutscore.match.matcher import load_matcher
-from cutscore.training.matcher.corpus import EMOTIONS, Corpus, MusicVideo
+from cutscore.training.matcher.corpus import EMOTIONS, Corpus, MusicVideo, check_enough
 from cutscore.training.matcher.folds import grouped_folds
 from cutscore.training.matcher.linear import Affine, principal_components, ridge
 from cutscore.training.matcher.moods import features_of, moods_of
@@ -20,7 +19,6 @@ from cutscore.training.matcher.raw_shift import fit_raw_shift
 from cutscore.training.matcher.spaces import CANDIDATES, Spaces, Weighting
 
 _MEMBERS = 6
-_LEAST_SEGMENTS = 4  # PDCC's furthest pairs are three segments apart.
 _MOOD_PENALTY = 30
 
 
@@ -60,7 +58,7 @@ class Fitted:
 class _Segments:
     """Every segment of every training clip, one a row."""
 
-    def __init__(self, videos: list[MusicVideo]) -> None:
+    def __init__(self, videos: Sequence[MusicVideo]) -> None:
         self.lengths = np.array([len(video.sound) for video in videos])
         self.clip = np.repeat(np.arange(len(videos)), self.lengths)
         self.pictures = np.concatenate([video.views for video in videos], axis=1)
@@ -75,16 +73,12 @@ class _Segments:
 
 
 def fit_matcher(corpus: Corpus, *, seed: int, recipe: Recipe) -> Fitted:
-    videos = [video for video in corpus.videos if len(video.sound) >= _LEAST_SEGMENTS]
-    groups = [video.group for video in videos]
-    if len(set(groups)) < _MEMBERS or len({video.emotion for video in videos}) < 2:
-        raise CutscoreError(
-            f"training needs music videos of 8 s or more from {_MEMBERS} sources, in two emotion classes"
-        )
+    check_enough(corpus, _MEMBERS)
+    groups = [video.group for video in corpus.videos]
     torch.set_num_threads(1)  # Networks this small gain nothing from more, and results would vary with the count.
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
-    rows, spaces = _Segments(videos), Spaces(replace(corpus, videos=videos))
+    rows, spaces = _Segments(corpus.videos), Spaces(corpus)
     weighting = spaces.best_weighting(recipe.weightings, rng)
     mdnn, pseudo = _fit_mdnn(rows, spaces, weighting, grouped_folds(groups, _MEMBERS, rng), rng, recipe)
 
