@@ -19,7 +19,7 @@ _NOTES = {
 }
 _SOLO_NOTES = _NOTES | {MELODY: (3, 4, 5, 6, 6, 7, 9), HARMONY: (8, 10, 12, 14, 15, 16, 19)}
 # Within the same pieces' range of mean pitch, narrowed so that the parts keep out of each other's way.
-_PITCHES = {MELODY: (73, 77), BASS: (35, 42), HARMONY: (56, 64), PAD: (60, 69), DRUMS: (0, 0)}
+_PITCHES = {MELODY: (74, 78), BASS: (35, 41), HARMONY: (56, 63), PAD: (60, 69), DRUMS: (0, 0)}
 _BLOCK_CHORD_SHARE = 0.45
 _PERIOD_SHARE = 0.6
 

@@ -86,6 +86,10 @@ def pitch_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
         return _drum_bias(brief, place, below, voices_above)
     is_leading = role == BASS and step % _HALF_BAR >= _HALF_BAR - _LEADING_STEPS
     bias = _voicing_bias(role, chord, below, voices_above, is_leading)
+    if role == HARMONY:
+        # A figure that keeps to a few pitches soon drones.
+        heard = np.bincount(sheet["pitch"][bar - 4 : bar, role].ravel(), minlength=len(_PITCH))
+        bias = bias - 0.12 * np.minimum(heard, 10)
     if step == 0 and not voice and (role == BASS or brief.ensemble.is_solo):
         bias = bias + 1.0 * _IS_LOW_ROOT[chord]
     return bias + _under_tune(tune, chord) if (tune := _tune_at(sheet, place)) else bias
@@ -120,7 +124,7 @@ def _melody_bias(brief: Brief, sheet: Sheet, place: Place, chord: int) -> Floats
     line = sheet["pitch"][bar - 3 : bar + 1, role, :, 0].ravel()
     line = line[line > 0]
     # A singer has words to make a few repeated notes interesting. An instrument has not.
-    bias -= 0.4 * (np.bincount(line[-8:], minlength=len(_PITCH)) - 2).clip(0)
+    bias -= 0.5 * (np.bincount(line[-8:], minlength=len(_PITCH)) - 2).clip(0)
     return bias
 
 

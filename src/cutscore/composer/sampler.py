@@ -39,7 +39,7 @@ STEERING: Rules = {
     "velocity": note_rules.velocity_rule,
 }
 # Against the likeliest value. A small model's long tail is mostly mistakes, and a wrong pitch is the worst of them.
-_LEAST_ODDS = dict.fromkeys(STEERING, 0.002) | {"pitch": 0.01}
+_LEAST_ODDS = dict.fromkeys(STEERING, 0.002) | {"pitch": 0.005}
 _LEAD_OF_KIND, _DETAILS_OF_KIND = (
     [
         [index for index, each in enumerate(ATTRIBUTES) if each.kind == kind and each.is_lead == is_lead]
