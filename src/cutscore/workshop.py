@@ -138,5 +138,5 @@ def _check(name: str, names: tuple[str, ...], seed: int) -> None:
     if name not in names:
         raise UsageError(f"there is no {name!r}; choose from {', '.join(names)}")
     check_seed(seed)
-    if not (find_spec("torch") and find_spec("onnx")):
+    if not all(map(find_spec, ("torch", "onnx", "sklearn"))):
         raise CutscoreError('training and measuring need PyTorch: in the checkout, run pip install ".[train]"')

@@ -18,8 +18,9 @@ from cutscore.composer.sheet import (
     Sheet,
 )
 
-_FLOURISH_STEPS = 7
+_FLOURISH_STEPS = 8
 _FLOURISH_NOTES = (1, 16)
+_FLOURISH_VOICES = 3
 _FLOURISH_PITCH = 83
 _LOWEST_CLOSE = 64  # leaves room for the chord between the melody and the bass
 
@@ -48,14 +49,18 @@ def write_ending(brief: Brief, sheet: Sheet) -> None:
         strike(role, 0, notes[role])
     # The harmony rises through the chord for as long as the picture moves, and a cut still gets its note.
     flourish = round(brief.between(_FLOURISH_NOTES, brief.last_bar)) if brief.last_bar > LEAD_IN else _FLOURISH_STEPS
-    spacing = 2 if 2 * flourish <= _FLOURISH_STEPS else 1
-    run = range(spacing, min(spacing * flourish, _FLOURISH_STEPS) + 1, spacing)
-    steps = sorted({*run, *(np.flatnonzero(brief.accents[-1, 1:]) + 1)})
+    steps = sorted({*_groove(sheet)[:flourish], *(np.flatnonzero(brief.accents[-1, 1:]) + 1)})
     summit = max(top, _nearest(chord, _FLOURISH_PITCH))
     falling = [pitch for pitch in range(summit, summit - 48, -1) if CHORD_TONES[chord, pitch % 12]]
     for place, step in enumerate(reversed(steps)):
-        voices = 2 if place < flourish - len(steps) else 1
+        voices = int(np.clip((flourish - place - 1) // len(steps) + 1, 1, _FLOURISH_VOICES))
         strike(HARMONY, step, falling[place : place + voices][::-1])
+
+
+def _groove(sheet: Sheet) -> list[int]:
+    """The steps, after the first and up to the middle, that the bar before the last plays. Failing any, the eighths."""
+    played = sheet["strength"][-2].any(axis=0)
+    return [step for step in range(1, _FLOURISH_STEPS + 1) if played[step]] or [*range(2, _FLOURISH_STEPS + 1, 2)]
 
 
 def _nearest(chord: int, pitch: int) -> int:

@@ -17,10 +17,11 @@ from cutscore.evaluation.composer import copying, fit, likelihood, pieces
 from cutscore.evaluation.composer.control import control_figures
 from cutscore.evaluation.composer.mood import emopia_clips, fit_judge
 from cutscore.evaluation.composer.musicality import MEASURES, musicality
+from cutscore.evaluation.composer.real_music import real_music
 from cutscore.evaluation.composer.takes import minutes_of
 from cutscore.evaluation.figures import Figure, plain, pooled, with_interval
 from cutscore.evaluation.montage import Reel, cuts_of, montage, random_pieces, reels_of
-from cutscore.folders import cache_folder
+from cutscore.folders import samples_folder
 from cutscore.jobs.compose import compose
 from cutscore.library.analysers import DYNAMICS_ANALYSER
 from cutscore.library.indexing import analyse_one
@@ -50,11 +51,7 @@ def evaluate_composer(
     `data` holds `midi/` and `footage/`, or is itself a folder of MIDI: the sample clips then stand in for footage.
     """
     weights = weights or SHIPPED_WEIGHTS
-    midi = data / "midi" if (data / "midi").is_dir() else data
-    corpus = load_corpus(midi, cache_folder() / "midi")
-    if not len(corpus[split]):
-        raise CutscoreError(f"{midi}: has no piece in its {split} split, which takes one file in twenty; add more MIDI")
-    real = pieces.real_pieces(midi, split)
+    midi, corpus, real = real_music(data, split)
     rng = np.random.default_rng([seed, split == "test"])
     lengths = [*np.geomspace(_SHORTEST_SECONDS, _LONGEST_SECONDS, videos), _ENDURANCE_SECONDS]
     *results, long = scored_montages(_reels(data, progress), lengths, rng, weights, progress)
@@ -76,7 +73,7 @@ def _reels(data: Path, progress: Progress) -> list[Reel]:
     if (data / "footage").is_dir():
         return reels_of(data)
     reels = []
-    for path in sample_clips(cache_folder() / "demo", progress):
+    for path in sample_clips(samples_folder(), progress):
         with opened_video(path) as video:
             reels.append(Reel(path, float(video.duration())))
     return reels
@@ -123,7 +120,7 @@ def cut_figures(results: Sequence[Scored]) -> Iterator[Figure]:
     counts = np.array([(each.sum(), len(each)) for each in hits])
     chances = np.array([fit.chance_on_played_beats(result.score) for result in results])
     tempi, cuts = [result.score.mean_tempo() for result in results], int(counts[:, 1].sum())
-    yield with_interval("cuts within 40 ms of a played beat", counts, _apart(hits), pooled)
+    yield with_interval("cuts within 40 ms of a played beat", counts, statistic=pooled)
     yield plain("cuts within 40 ms of a played beat, chance", chances @ counts[:, 1] / max(cuts, 1), cuts)
     yield plain("worst bend of tempo", max(fit.tempo_bend(result.score) for result in results), len(results))
     yield plain("slowest tempo", min(tempi), len(results))
@@ -136,7 +133,7 @@ def motion_figures(results: Sequence[Scored]) -> Iterator[Figure]:
         pairs = zip(videos, results, strict=True)
         values = [value for video, own in pairs if (value := fit.motion_correlation(video.cues, own.score)) is not None]
         if values:
-            yield with_interval(f"rank correlation of notes a bar with {name}", np.array(values), _apart(values))
+            yield with_interval(f"rank correlation of notes a bar with {name}", np.array(values))
 
 
 def musicality_figures(scores: Sequence[Score], real: list[pieces.Piece]) -> Iterator[Figure]:
@@ -153,7 +150,7 @@ def musicality_figures(scores: Sequence[Score], real: list[pieces.Piece]) -> Ite
     gaps = values["scores"] - values["real music"].reshape(_EXCERPTS_A_SCORE, len(ours), -1).mean(axis=0)
     for column, measure in enumerate(MEASURES):
         yield from (plain(f"{measure}, {name}", rows[:, column].mean(), len(rows)) for name, rows in values.items())
-        yield with_interval(f"{measure}, scores less real music", gaps[:, column], _apart(ours))
+        yield with_interval(f"{measure}, scores less real music", gaps[:, column])
 
 
 def mood_figures(scores: Sequence[Score], emopia: Path, split: str) -> Iterator[Figure]:
@@ -164,7 +161,7 @@ def mood_figures(scores: Sequence[Score], emopia: Path, split: str) -> Iterator[
     ours = [(pieces.piece_of(score), score.mood) for score in scores]
     for name, judged in ("scores", ours), ("real music", clips[split]):
         found = np.array([judge.mood_of(piece) == mood for piece, mood in judged], float)
-        yield with_interval(f"mood found in {name}", found, _apart(judged))
+        yield with_interval(f"mood found in {name}", found)
 
 
 def copying_figures(scores: Sequence[Score], corpus: dict[str, Sheet]) -> Iterator[Figure]:
@@ -189,8 +186,3 @@ def endurance_figures(result: Scored) -> Iterator[Figure]:
         yield plain(f"{name} of ten minutes: notes", len(minute.start), 1)
         for measure, value in zip(MEASURES, musicality(minute), strict=True):
             yield plain(f"{name} of ten minutes: {measure}", value, 1)
-
-
-def _apart(items: Sequence[object]) -> list[str]:
-    """A group for each item."""
-    return list(map(str, range(len(items))))

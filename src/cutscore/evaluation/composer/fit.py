@@ -11,6 +11,7 @@ from cutscore.arrays import Flags, Floats
 from cutscore.composer import Cues
 from cutscore.composer.sheet import STEPS, STEPS_PER_BEAT
 from cutscore.evaluation.composer.pieces import piece_of
+from cutscore.evaluation.figures import rank_correlation
 from cutscore.media.audio import song_samples
 from cutscore.media.video import opened_video
 from cutscore.media.writer import SAMPLE_RATE
@@ -89,9 +90,4 @@ def motion_correlation(cues: Cues, score: Score) -> float | None:
     if len(motion) < LEAST_BARS or motion.std() < LEAST_MOTION_SPREAD:
         return None
     notes = np.bincount(piece_of(score).step // STEPS, minlength=len(motion))
-    return float(np.corrcoef(_ranks(motion), _ranks(notes.astype(float)))[0, 1])
-
-
-def _ranks(values: Floats) -> Floats:
-    ordered = np.sort(values)
-    return (np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")) / 2
+    return rank_correlation(np.column_stack([motion, notes]))

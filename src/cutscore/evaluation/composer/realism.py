@@ -14,6 +14,7 @@ from cutscore.arrays import Floats, Ints
 from cutscore.evaluation.composer.bar_statistics import bar_statistics, summarised
 from cutscore.evaluation.composer.excerpts import EXCERPT_BARS, Excerpts, matched
 from cutscore.evaluation.figures import Figure, with_interval
+from cutscore.progress import log
 
 FOLDS = 5
 
@@ -22,6 +23,7 @@ def told_apart(name: str, ours: Excerpts, real: Excerpts, rng: np.random.Generat
     """Accuracy on whole excerpts and then on single bars, where chance is a half. Nothing if origins are too few."""
     ours, real = matched(ours, real, rng)
     if min(len(set(ours.origin)), len(set(real.origin))) < FOLDS:
+        log.warning("Too few pieces to tell apart: %s. It takes %s held-out ones with the scores' parts.", name, FOLDS)
         return
     statistics = bar_statistics(np.concatenate([ours.bars, real.bars]))
     is_ours = np.repeat([1, 0], len(ours.bars))
