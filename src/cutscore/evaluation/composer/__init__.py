@@ -12,7 +12,6 @@ from cutscore.composer import MOODS, Cues
 from cutscore.composer.model import SHIPPED_WEIGHTS
 from cutscore.composer.reading import cues_of_video
 from cutscore.composer.sheet import Sheet
-from cutscore.errors import CutscoreError
 from cutscore.evaluation.composer import copying, fit, likelihood, pieces
 from cutscore.evaluation.composer.control import control_figures
 from cutscore.evaluation.composer.mood import emopia_clips, fit_judge
@@ -29,7 +28,6 @@ from cutscore.media.video import opened_video
 from cutscore.plan.score import Score
 from cutscore.progress import Progress, quiet
 from cutscore.samples.files import sample_clips
-from cutscore.training.composer.corpus import load_corpus
 
 _SHORTEST_SECONDS, _LONGEST_SECONDS, _ENDURANCE_SECONDS = 10, 300, 600
 _EXCERPTS_A_SCORE = 3
