@@ -95,7 +95,7 @@ def test_training_needs_no_held_out_recording_and_resumes_to_the_same_weights(da
     ("file", "text", "message"),
     [
         ("beats/index.csv", "file,group,split\ntrain.wav,a,train", "line 2: no value for `beats_file`"),
-        ("beats/index.csv", "file,beats_file,group,split", "no recording in the split train"),
+        ("beats/index.csv", "file,beats_file,group,split\na.wav,a.beats,a,test", "no recording in the split train"),
         ("beats/train.beats", "one\ttwo", "train.beats: must give seconds"),
         ("midi/tune.mid", "", "no MIDI file with a steady beat"),
     ],
