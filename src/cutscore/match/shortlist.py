@@ -46,6 +46,7 @@ class Estimator:
         landmarks = load_landmarks()
         sound = landmarks.sound_of(np.random.default_rng(0).normal(size=(_PROBES, len(landmarks.centre))))
         solver = np.linalg.pinv(np.column_stack([landmarks.codes_of(sound), np.ones(_PROBES)])).T
+        solver[:, :LISTENERS] /= _STEPS[:LISTENERS]  # So that stored codes need no scaling.
 
         def weights(pseudo: Floats) -> Floats:
             return (suiting(ranker.matcher, pseudo, sound) @ solver).astype(np.float32)
@@ -64,11 +65,11 @@ class Estimator:
         self, summaries: Sequence[tuple[bytes, bytes]], durations: Floats, length: float | None, usable: float
     ) -> Floats:
         openings, blobs = zip(*summaries, strict=True)
-        codes = np.frombuffer(b"".join(blobs), _CODE).reshape(-1, _WIDTH) / _STEPS
+        codes = np.frombuffer(b"".join(blobs), _CODE).reshape(-1, _WIDTH).astype(np.float32)
         songs = Songs(
             durations,
             np.array(list(map(len, blobs))) // (_WIDTH * _CODE.itemsize),
-            codes[:, LISTENERS].copy(),
+            codes[:, LISTENERS] / _STEPS[LISTENERS],
             np.array(list(map(len, openings))) // _MILLISECOND.itemsize,
             np.frombuffer(b"".join(openings), _MILLISECOND) / 1000,
         )
