@@ -15,6 +15,7 @@ from cutscore.composer.sheet import (
     CRASH,
     DRUM_KIT,
     DRUMS,
+    HALF_BAR,
     HARMONY,
     MELODY,
     NO_CHORD,
@@ -39,7 +40,6 @@ _RANGES = {BASS: (28, 55), HARMONY: (33, 84), PAD: (48, 86)}
 _MELODY_REACH = 11  # semitones either side of the register
 _MUDDY_BELOW = 48
 _IS_LOW_ROOT = (_CHORD[:, None] % 12 == _PITCH % 12) & (_PITCH > 37) & (_PITCH < 52)
-_HALF_BAR = STEPS // 2
 _LEADING_STEPS = 2  # before a half bar, in which a bass may lead on by a note from outside the key
 
 
@@ -77,14 +77,14 @@ def pitch_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
     _, bar, role, step, voice = place
     if (model := model_bar(brief, sheet, place, SAME_NOTES)) is not None:
         return int(sheet["pitch"][model, role, step, voice])
-    chord = int(sheet["chord"][bar, step // _HALF_BAR])
+    chord = int(sheet["chord"][bar, step // HALF_BAR])
     if role == MELODY:
         return _melody_bias(brief, sheet, place, chord)
     below = int(sheet["pitch"][bar, role, step, voice - 1]) if voice else 0
     voices_above = int(sheet["strength"][bar, role, step]) - voice - 1
     if role == DRUMS:
         return _drum_bias(brief, place, below, voices_above)
-    is_leading = role == BASS and step % _HALF_BAR >= _HALF_BAR - _LEADING_STEPS
+    is_leading = role == BASS and step % HALF_BAR >= HALF_BAR - _LEADING_STEPS
     bias = _voicing_bias(role, chord, below, voices_above, is_leading)
     if role == HARMONY:
         # A figure that keeps to a few pitches soon drones.
@@ -97,9 +97,9 @@ def pitch_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
 
 def duration_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
     _, bar, role, step, _ = place
-    chord = int(sheet["chord"][bar, step // _HALF_BAR])
+    chord = int(sheet["chord"][bar, step // HALF_BAR])
     if role == BASS and not _scale_over(chord)[sheet["pitch"][bar, role, step, 0]]:
-        return _HALF_BAR - step % _HALF_BAR
+        return HALF_BAR - step % HALF_BAR
     if role == MELODY and (model := model_bar(brief, sheet, place, SAME_NOTES)) is not None:
         return int(sheet["duration"][model, role, step, 0])
     if role == DRUMS:

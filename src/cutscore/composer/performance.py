@@ -10,7 +10,7 @@ from cutscore.arrays import Floats, Ints
 from cutscore.composer import sheet as layout
 from cutscore.composer.arrangement import Brief
 from cutscore.composer.form import HEAVY_ACCENT, Form
-from cutscore.composer.sheet import BASS, DRUMS, HARMONY, LEAD_IN, MELODY, PAD, STEPS, STEPS_PER_BEAT, Sheet
+from cutscore.composer.sheet import BASS, DRUMS, HALF_BAR, HARMONY, LEAD_IN, MELODY, PAD, STEPS, STEPS_PER_BEAT, Sheet
 from cutscore.composer.tempo import Pulse
 from cutscore.plan.score import BEATS_PER_BAR, Key, Mood, Note, Part, Role, Score, Section, Tempo, Tonic
 
@@ -22,7 +22,6 @@ _ACCENT = 8
 _MELODY_LIFT = 16
 _UNEVENNESS = 1.5
 _SOFTEST = 26
-_HALF_BAR = STEPS // 2
 _LEFT_HAND_BELOW, _HELD_STEPS = 50, 6
 _MOST_OVERHANG = 2  # steps into a chord that a note does not belong to
 
@@ -103,13 +102,13 @@ def _note_ends(sheet: Sheet, brief: Brief, role: int, start: Ints, end: Ints, pi
     """Holds a legato left hand, keeps lines single, and stops a note that would clash with the next chord. In steps."""
     if role == DRUMS:
         return end
-    chords = np.repeat(sheet["chord"][LEAD_IN:].ravel(), _HALF_BAR)
+    chords = np.repeat(sheet["chord"][LEAD_IN:].ravel(), HALF_BAR)
     changes = np.append(np.flatnonzero(np.diff(chords)) + 1, len(chords))
     next_chord = changes[np.searchsorted(changes, start, side="right")]
     if role in (MELODY, BASS):
         end = np.minimum(end, np.append(start, len(chords))[np.searchsorted(start, start, side="right")])
     elif role == HARMONY and brief.character.is_legato:
-        is_held = (pitch < _LEFT_HAND_BELOW) & (start % _HALF_BAR == 0) & layout.CHORD_TONES[chords[start], pitch % 12]
+        is_held = (pitch < _LEFT_HAND_BELOW) & (start % HALF_BAR == 0) & layout.CHORD_TONES[chords[start], pitch % 12]
         end = np.where(is_held, np.maximum(end, start + _HELD_STEPS), end)
     fits_next = layout.CHORD_TONES[np.append(chords, chords[-1])[next_chord], pitch % 12]
     end = np.where(fits_next | (end <= next_chord + _MOST_OVERHANG), end, next_chord)

@@ -12,6 +12,7 @@ Sheet = NDArray[np.void]
 ROLES = ("melody", "bass", "harmony", "pad", "drums")
 MELODY, BASS, HARMONY, PAD, DRUMS = range(len(ROLES))
 STEPS = 16
+HALF_BAR = STEPS // 2
 STEPS_PER_BEAT = 4
 BACKBEATS = slice(STEPS_PER_BEAT, None, 2 * STEPS_PER_BEAT)
 VOICES = 4

@@ -9,20 +9,20 @@ import numpy as np
 import torch
 
 from cutscore.arrays import Floats
-from cutscore.composer import Cues
 from cutscore.composer.sheet import Sheet
 from cutscore.composer.words import ATTRIBUTES
+from cutscore.evaluation.composer.likelihood import WINDOW_WORDS
 from cutscore.evaluation.composer.musicality import MEASURES, musicality
 from cutscore.evaluation.composer.pieces import Piece, piece_of, real_excerpt
 from cutscore.evaluation.composer.real_music import real_music
-from cutscore.evaluation.composer.takes import UNSTEERED, takes_for
+from cutscore.evaluation.composer.takes import NO_VIDEO, UNSTEERED, takes_for
 from cutscore.evaluation.figures import Figure, with_interval
 from cutscore.folders import cache_folder
 from cutscore.progress import Progress
 from cutscore.training.composer.corpus import draw_batch, fingerprint
 from cutscore.training.composer.export import Run, export_composer, load_run
 from cutscore.training.composer.network import SIZES, Composer, Size
-from cutscore.training.composer.trainer import Schedule, fit
+from cutscore.training.composer.trainer import Schedule, fit, window_losses
 
 _DOUBLE = replace(SIZES["small"], rhythm_layers=2, note_layers=2)
 _RESEEDED = "double, another seed"  # How much of a difference is luck.
@@ -33,9 +33,8 @@ VARIANTS = {
     "unmixed": replace(_DOUBLE, is_mixed=False),
     "small rhythm": replace(_DOUBLE, rhythm_layers=1, note_layers=3),
 }
-_WINDOW_WORDS = 1024
 _WINDOWS_A_MINUTE = 8
-_MINUTE = Cues(Fraction(60), (), np.full(1, 0.5), np.zeros(1), 1)
+_MINUTE = replace(NO_VIDEO, duration=Fraction(60))
 _IS_RHYTHM = np.array([attribute.is_rhythm for attribute in ATTRIBUTES])
 
 
@@ -90,11 +89,8 @@ def _train(
 
 def _losses(weights: Path, sheet: Sheet, windows: int) -> Floats:
     """(windows, ATTRIBUTES): nats a word, on the same windows whatever the weights."""
-    batch = draw_batch(sheet, np.random.default_rng(0), windows=windows, length=_WINDOW_WORDS)
-    network = load_run(weights).network.eval()
-    with torch.no_grad():
-        each_window = zip(*(torch.split(torch.from_numpy(each), 1) for each in batch), strict=True)
-        return torch.stack([network.losses(*window) for window in each_window]).numpy() / _WINDOW_WORDS
+    batch = draw_batch(sheet, np.random.default_rng(0), windows=windows, length=WINDOW_WORDS)
+    return window_losses(load_run(weights).network, batch) / WINDOW_WORDS
 
 
 def _loss_figures(name: str, losses: Floats) -> Iterator[Figure]:

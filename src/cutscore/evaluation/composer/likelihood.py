@@ -14,13 +14,13 @@ from cutscore.training.composer.export import load_run
 from cutscore.training.composer.trainer import attribute_losses
 
 LONGEST_HISTORY = 5
-_WINDOW_WORDS = 1024
+WINDOW_WORDS = 1024
 _BARS_AT_ONCE = 10_000
 
 
 def model_losses(weights: Path, valid: Sheet, *, windows: int = 200) -> dict[str, float]:
     """Each attribute's cross-entropy in nats, over random windows."""
-    batch = draw_batch(valid, np.random.default_rng(0), windows=windows, length=_WINDOW_WORDS)
+    batch = draw_batch(valid, np.random.default_rng(0), windows=windows, length=WINDOW_WORDS)
     losses = attribute_losses(load_run(weights).network, batch)
     return {attribute.name: float(loss) for attribute, loss in zip(ATTRIBUTES, losses, strict=True)}
 

@@ -21,7 +21,7 @@ CONTROL_ON, CONTROL_OFF, UNSTEERED = SETTINGS = "control on", "control off", "th
 _SECONDS = 60
 _TAKES = 4
 # No cuts, steady motion, and a clock that is not the video's: the score is cut off where the video ends.
-_NO_VIDEO = Cues(Fraction(75), (), np.full(1, 0.5), np.zeros(1), 1)
+NO_VIDEO = Cues(Fraction(75), (), np.full(1, 0.5), np.zeros(1), 1)
 _PIANO_KEYS = 21, 108
 
 
@@ -47,7 +47,7 @@ def takes_for(
     takes = []
     for done, (minute, mood) in enumerate(zip(minutes, cycle(MOODS))):
         progress(f"Composing, {setting}", done, len(minutes))
-        cues, seed = minute if setting == CONTROL_ON else _NO_VIDEO, int(rng.integers(2**31))
+        cues, seed = minute if setting == CONTROL_ON else NO_VIDEO, int(rng.integers(2**31))
         scores = compose_takes(cues, mood=mood, seed=seed, takes=_TAKES, weights=weights, rules=rules)
         takes.append([score.model_copy(update={"duration": minute.duration}) for score in scores])
     return takes

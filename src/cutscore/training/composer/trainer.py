@@ -87,13 +87,18 @@ def fit(
 
 def attribute_losses(network: Composer, batch: Batch) -> Floats:
     """The mean cross-entropy of each attribute over a batch, in nats: (ATTRIBUTES,)."""
+    return window_losses(network, batch).sum(axis=0) / (batch[-1] != UNUSED).sum(axis=(0, 1))
+
+
+def window_losses(network: Composer, batch: Batch) -> Floats:
+    """The same, summed over each window: (windows, ATTRIBUTES)."""
     was_training = network.training
     network.eval()
     with torch.no_grad():
         windows = zip(*(torch.split(torch.from_numpy(each).to(network.alpha.device), 1) for each in batch), strict=True)
-        totals = torch.stack([network.losses(*window) for window in windows]).sum(0)
+        totals = torch.stack([network.losses(*window) for window in windows])
     network.train(was_training)
-    return totals.cpu().numpy() / (batch[-1] != UNUSED).sum(axis=(0, 1))
+    return totals.cpu().numpy()
 
 
 def _optimisers(network: Composer) -> list[torch.optim.Optimizer]:
