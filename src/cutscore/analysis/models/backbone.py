@@ -22,8 +22,8 @@ _PUBLISHED = Published("the picture model", REPOSITORY, _REVISION, "model.safete
 _NAMES_SOURCE, _NAMES_REVISION = "microsoft/resnet-50", "34c2154c194f829b11125337b98c8f5f9965ff19"
 _NAMES_SHA256 = "a1be0f56d516d0b55f9844ce0fbfe5fb359195cba6c6c102d41ae6c202c84d5e"
 _NAMES = Published("the names of things, from", _NAMES_SOURCE, _NAMES_REVISION, "config.json", "70 kB", _NAMES_SHA256)
-_IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32) * 255
-_IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32) * 255
+IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32) * 255
+IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32) * 255
 
 
 class ImageFeatures(NamedTuple):
@@ -33,14 +33,26 @@ class ImageFeatures(NamedTuple):
     """(1632,): the mean of each channel in two earlier blocks, which keep the look that naming a thing discards."""
 
 
+class BackbonePass(NamedTuple):
+    features: ImageFeatures
+    maps: list[Floats]
+    """The feature maps at strides of 4, 8, 16 and 32 pixels, each (1, channels, rows, columns)."""
+
+
+def backbone_pass(picture: Pixels) -> BackbonePass:
+    """All that the network makes of an RGB picture shaped (height, width, 3)."""
+    features, *maps = _network().outputs(pictures=imagenet_planes(picture)[None])
+    return BackbonePass(ImageFeatures(*np.split(features[0], [CLASSES])), maps)
+
+
 def image_features(picture: Pixels) -> ImageFeatures:
     """The features of an RGB picture shaped (height, width, 3)."""
-    return ImageFeatures(*np.split(_network()(imagenet_planes(picture)[None])[0], [CLASSES]))
+    return backbone_pass(picture).features
 
 
 def imagenet_planes(picture: Pixels) -> Floats:
     """(3, height, width): an RGB picture, normalised as networks that learnt from ImageNet expect."""
-    return ((picture - _IMAGENET_MEAN) / _IMAGENET_SPREAD).transpose(2, 0, 1)
+    return ((picture - IMAGENET_MEAN) / IMAGENET_SPREAD).transpose(2, 0, 1)
 
 
 def fetch_backbone() -> Path:

@@ -12,6 +12,7 @@ from cutscore.core import Floats
 _BLOCKS_IN_STAGE = (1, 2, 3, 4, 2, 3)
 _HALVING_STAGES = (1, 2, 3, 5)
 _FIRST_HARD_SWISH_STAGE = 3
+_MAP_STAGES = (1, 2, 4, 5)  # The last at each stride from 4 to 32.
 _TEXTURE_BLOCKS = ("blocks.5.0", "blocks.5.1")
 
 
@@ -54,14 +55,19 @@ class _Builder:
 
 
 def backbone_graph(weights: Mapping[str, Floats]) -> bytes:
-    """A graph from normalised pictures (n, 3, height, width) to content and texture. Only shapes are read."""
-    net = _Builder(weights)
+    """A graph from normalised pictures (n, 3, height, width) to content and texture, then the feature maps.
+
+    Only the shapes of `weights` are read.
+    """
+    net, maps = _Builder(weights), []
     x = net.add("HardSwish", net.normalise(net.convolve("pictures", "conv_stem", stride=2), "bn1"))
     for stage, blocks in enumerate(_BLOCKS_IN_STAGE):
         activation = "HardSwish" if stage >= _FIRST_HARD_SWISH_STAGE else "Relu"
         for block in range(blocks):
             stride = 2 if block == 0 and stage in _HALVING_STAGES else 1
             x = net.block(x, f"blocks.{stage}.{block}", stride=stride, activation=activation)
+        if stage in _MAP_STAGES:
+            maps.append(helper.make_tensor_value_info(x, TensorProto.FLOAT, ["n", None, None, None]))
     x = net.add("HardSwish", net.normalise(net.convolve(x, "blocks.6.0.conv"), "blocks.6.0.bn1"))
     x = net.add("Flatten", net.add("HardSwish", net.convolve(net.add("GlobalAveragePool", x), "conv_head")))
     logits = net.add("Gemm", x, "classifier.weight", "classifier.bias", transB=1)
@@ -70,7 +76,7 @@ def backbone_graph(weights: Mapping[str, Floats]) -> bytes:
         net.nodes,
         "mobilenetv3_large",
         [helper.make_tensor_value_info("pictures", TensorProto.FLOAT, ["n", 3, "height", "width"])],
-        [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["n", CLASSES + TEXTURES])],
+        [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["n", CLASSES + TEXTURES]), *maps],
         [_placeholder(name, weights[name].shape) for name in sorted(weights)],
     )
     return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8).SerializeToString()
