@@ -33,7 +33,7 @@ def offline(monkeypatch):
     """Only the picture model is to be had. Returns what else was asked for."""
     asked, fetch = [], Published.fetch
 
-    def refuse(published):
+    def refuse(published, progress=quiet):
         if published.what == "the picture model":
             return fetch(published)
         asked.append(published)

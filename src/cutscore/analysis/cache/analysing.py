@@ -5,8 +5,10 @@ from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from cutscore.analysis.cache.analysers import Analyser, AnyAnalysis, edition
+from cutscore.analysis.cache.analyser import Analyser, AnyAnalysis
+from cutscore.analysis.cache.analysers import edition
 from cutscore.analysis.cache.store import Store, opened_store, putting
 from cutscore.core import MediaError, Progress, log
 from cutscore.core.digests import DigestCache, digests_of, read_digest, stamp_of
@@ -15,6 +17,15 @@ from cutscore.core.workers.pool import Pool, run_one
 from cutscore.media.discovery import Found
 
 _READING = "Reading files"
+
+
+class Entry[Item](NamedTuple):
+    """An item to analyse, with its file and the key under which its analysis is stored."""
+
+    item: Item
+    file: Found
+    kind: str
+    digest: str
 
 
 @dataclass
@@ -53,7 +64,7 @@ class Tally:
 
 
 def analyse_all[Analysis: AnyAnalysis](
-    files: Sequence[Found], analyser: Analyser[Analysis], progress: Progress, pool: Pool = LOCAL
+    files: Sequence[Found], analyser: Analyser[Path, Analysis], progress: Progress, pool: Pool = LOCAL
 ) -> dict[Path, Analysis]:
     """Analyse the files, keeping their order. A faulty one is skipped, unless the user named it or no other is left."""
     with opened_store() as store:
@@ -62,7 +73,7 @@ def analyse_all[Analysis: AnyAnalysis](
     return {file.path: results[file.path] for file in files if file.path in results}
 
 
-def analyse_one[Analysis: AnyAnalysis](path: Path, analyser: Analyser[Analysis], progress: Progress) -> Analysis:
+def analyse_one[Analysis: AnyAnalysis](path: Path, analyser: Analyser[Path, Analysis], progress: Progress) -> Analysis:
     return analyse_all([Found(path, named=True)], analyser, progress)[path]
 
 
@@ -89,31 +100,49 @@ def file_digests(files: Iterable[Found], tally: Tally, progress: Progress, pool:
 
 
 def analyses_of[Analysis: AnyAnalysis](
-    files: Sequence[Found], analyser: Analyser[Analysis], store: Store, tally: Tally, progress: Progress, pool: Pool
+    files: Sequence[Found],
+    analyser: Analyser[Path, Analysis],
+    store: Store,
+    tally: Tally,
+    progress: Progress,
+    pool: Pool,
 ) -> Generator[tuple[Path, Analysis]]:
     """Yield each file's analysis as soon as it is safely stored, for a caller that need not hold them all."""
-    missing: dict[Found, str] = {}
-    for file, digest in file_digests(files, tally, progress, pool).items():
-        if stored := analyser.unpack(store.get(analyser.kind, analyser.version, digest)):
-            yield file.path, stored
+    digests = file_digests(files, tally, progress, pool)
+    entries = [Entry(file.path, file, analyser.kind, digest) for file, digest in digests.items()]
+    yield from stored_or_made(entries, analyser, store, tally, progress, pool)
+
+
+def stored_or_made[Item, Analysis: AnyAnalysis](
+    entries: Iterable[Entry[Item]],
+    analyser: Analyser[Item, Analysis],
+    store: Store,
+    tally: Tally,
+    progress: Progress,
+    pool: Pool,
+) -> Generator[tuple[Item, Analysis]]:
+    """Yield each entry's item with its analysis: first those that the store has, then the others as they are made."""
+    missing = []
+    for entry in entries:
+        if stored := analyser.unpack(store.get(entry.kind, analyser.version, entry.digest)):
+            yield entry.item, stored
         else:
-            missing[file] = digest
+            missing.append(entry)
     if not missing:
         return
     if pool is LOCAL:
-        analyser.prepare()
+        analyser.prepare(progress)
     progress(analyser.stage, 0, len(missing))
-    with closing(pool.as_finished(lambda file, mapper: analyser.run(file.path, mapper), missing)) as finished:
-        for done, (file, future) in enumerate(finished, 1):
+    with closing(pool.as_finished(lambda entry, mapper: analyser.run(entry.item, mapper), missing)) as finished:
+        for done, ((item, file, kind, digest), future) in enumerate(finished, 1):
             analysis = None
             with tally.skipping(file):
                 analysis = future.result()
             if analysis:
-                if missing[file] in digests_of([file.path]).values():  # Or it changed while it was decoded.
-                    payload = analyser.pack(analysis)
-                    store.run_together([putting(analyser.kind, analyser.version, missing[file], file.path, payload)])
+                if digest in digests_of([file.path]).values():  # Or it changed while it was decoded.
+                    store.run_together([putting(kind, analyser.version, digest, file.path, analyser.pack(analysis))])
                 tally.fresh.append(file.path)
-                yield file.path, analysis
+                yield item, analysis
             progress(analyser.stage, done, len(missing))
 
 

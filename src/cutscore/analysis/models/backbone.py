@@ -10,18 +10,18 @@ import safetensors.numpy
 
 from cutscore.analysis.models.fetching import Published
 from cutscore.analysis.models.runtime import WEIGHTS, Network
-from cutscore.core import Floats, Pixels
+from cutscore.core import Floats, Pixels, Progress, quiet
 
 REPOSITORY = "timm/mobilenetv3_large_100.ra_in1k"
 GRAPH = WEIGHTS / "mobilenetv3.onnx"
 CLASSES, TEXTURES = 1000, 672 + 960
 _REVISION = "96f46a1c52932f27492dff66c72378eb99b443a7"
 _SHA256 = "f425af34cc1cead2b5d6211f789a1f30b94835dc32f9c0fcc5a916e4fd2dde85"
-_PUBLISHED = Published("the picture model", REPOSITORY, _REVISION, "model.safetensors", "22 MB", _SHA256)
+_PUBLISHED = Published("the picture model", REPOSITORY, _REVISION, "model.safetensors", 22_058_321, _SHA256)
 # The names of the classes are read from the configuration of another model, which is published under Apache 2.0.
 _NAMES_SOURCE, _NAMES_REVISION = "microsoft/resnet-50", "34c2154c194f829b11125337b98c8f5f9965ff19"
 _NAMES_SHA256 = "a1be0f56d516d0b55f9844ce0fbfe5fb359195cba6c6c102d41ae6c202c84d5e"
-_NAMES = Published("the names of things, from", _NAMES_SOURCE, _NAMES_REVISION, "config.json", "70 kB", _NAMES_SHA256)
+_NAMES = Published("the names of things, from", _NAMES_SOURCE, _NAMES_REVISION, "config.json", 69_556, _NAMES_SHA256)
 _IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32) * 255
 _IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32) * 255
 
@@ -43,9 +43,9 @@ def imagenet_planes(picture: Pixels) -> Floats:
     return ((picture - _IMAGENET_MEAN) / _IMAGENET_SPREAD).transpose(2, 0, 1)
 
 
-def fetch_backbone() -> Path:
+def fetch_backbone(progress: Progress = quiet) -> Path:
     """The file of published weights, downloaded unless an intact copy is in the models folder."""
-    return _PUBLISHED.fetch()
+    return _PUBLISHED.fetch(progress)
 
 
 def backbone_weights() -> dict[str, Floats]:

@@ -1,16 +1,18 @@
 """Published files that are downloaded once, when first needed, and checked against their hashes."""
 
 import hashlib
-import logging
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from cutscore.core import CutscoreError
+from filelock import FileLock
+
+from cutscore.core import CutscoreError, Progress, log, quiet
 from cutscore.core.outputs import make_folder
 from cutscore.core.paths import models_folder
 
 _BUSY = (429, 500, 502, 503, 504)  # HTTP statuses after which another try may succeed.
+_PARTIAL_CONTENT = 206
 _PAUSE_SECONDS = (1, 3, 9)
 _LONGEST_WAIT_SECONDS = 24 * 3600  # The hub's client crashes on a timeout of weeks, which users set to mean "never".
 
@@ -21,51 +23,87 @@ class FetchError(CutscoreError):
 
 @dataclass(frozen=True)
 class Published:
-    """One file of a repository on Hugging Face. `what` and `size` describe it in messages."""
+    """One file of a repository on Hugging Face. `what` describes it in messages."""
 
     what: str
     repository: str
     revision: str
     """A commit, so that a later edit of the repository changes nothing here."""
     name: str
-    size: str
+    size: int
+    """In bytes."""
     sha256: str
 
-    def fetch(self) -> Path:
-        """The file, downloaded unless an intact copy is in the models folder."""
-        folder = models_folder() / self.repository.split("/")[1]
-        file = folder / self.name
-        if not self._is_intact(file):
-            self._download(folder)
-            if not self._is_intact(file):
-                file.unlink(missing_ok=True)
-                raise FetchError(f"{self.repository}: the download is not the expected file (its SHA-256 differs)")
+    @property
+    def folder(self) -> Path:
+        return models_folder() / self.repository.split("/")[1]
+
+    def fetch(self, progress: Progress = quiet) -> Path:
+        """The file, downloaded unless an intact copy is in the models folder. A download that was stopped goes on."""
+        file = self.folder / self.name
+        if self._is_intact(file):
+            return file
+        make_folder(file.parent)
+        begun = file.with_name(f"{file.name}.part")
+        try:
+            with FileLock(file.with_name(f"{file.name}.lock")):
+                if not self._is_intact(file):  # Another run may have had the lock.
+                    self._download(begun, progress)
+                    if not self._is_intact(begun):
+                        begun.unlink()
+                        raise self._error("the download is not the expected file (its SHA-256 differs). Run")
+                    begun.replace(file)
+        except OSError as error:
+            raise self._error(f"{error.strerror or error}. Mend that and run") from error
         return file
 
     def _is_intact(self, file: Path) -> bool:
-        return file.is_file() and hashlib.sha256(file.read_bytes()).hexdigest() == self.sha256
+        if not file.is_file() or file.stat().st_size != self.size:
+            return False
+        with file.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest() == self.sha256
 
-    def _download(self, folder: Path) -> None:
-        make_folder(folder)
-        (folder / self.name).unlink(missing_ok=True)
-        import huggingface_hub as hub  # Slow to import, and needed once.
-        from huggingface_hub import constants, errors
+    def _download(self, begun: Path, progress: Progress) -> None:
+        import httpx2  # Slow to import, and needed once.
 
-        constants.HF_HUB_DISABLE_TELEMETRY = True  # Or it would tell the hub what else runs on this computer.
-        constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT_SECONDS)
-        constants.HF_HUB_DOWNLOAD_TIMEOUT = min(constants.HF_HUB_DOWNLOAD_TIMEOUT, _LONGEST_WAIT_SECONDS)
-        hub.logging.set_verbosity(logging.ERROR)  # Or each of its own retries prints a line.
-        address = hub.hf_hub_url(self.repository, self.name, revision=self.revision)
-        for pause in (*_PAUSE_SECONDS, None):
+        begun.touch()
+        pauses = iter(_PAUSE_SECONDS)
+        while (left := self._left(begun)) > 0:
             try:
-                # With no network this fails at once, where the download would retry for half a minute.
-                hub.get_hf_file_metadata(address, token=False, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-                hub.hf_hub_download(self.repository, self.name, revision=self.revision, local_dir=folder, token=False)
+                self._append_rest(begun, progress)
                 return
-            except Exception as error:  # The hub passes on whatever its HTTP client raises.
-                if not (pause and isinstance(error, errors.HfHubHTTPError) and error.response.status_code in _BUSY):
-                    raise FetchError(
-                        f"cannot download {self.what} {self.repository} ({self.size}, needed once) from "
-                        f"huggingface.co. Connect to the network and run this again, or put its {self.name} in {folder}"
-                    ) from error
+            except (httpx2.HTTPError, ConnectionError) as error:  # The second is the hub's offline mode.
+                is_busy = isinstance(error, httpx2.HTTPStatusError) and error.response.status_code in _BUSY
+                if not ((is_busy or self._left(begun) < left) and (pause := next(pauses, None))):
+                    raise self._error("huggingface.co cannot be reached. Connect to the network and run") from error
                 time.sleep(pause)
+
+    def _append_rest(self, begun: Path, progress: Progress) -> None:
+        """The hub's own download starts again from the first byte in each run."""
+        import huggingface_hub as hub
+
+        address = hub.hf_hub_url(self.repository, self.name, revision=self.revision)
+        headers = {"Range": f"bytes={begun.stat().st_size}-", "Accept-Encoding": "identity"}
+        timeout = min(hub.constants.HF_HUB_DOWNLOAD_TIMEOUT, _LONGEST_WAIT_SECONDS)
+        with hub.get_session().stream("GET", address, headers=headers, timeout=timeout) as response:
+            response.raise_for_status()
+            with begun.open("ab" if response.status_code == _PARTIAL_CONTENT else "wb") as file:
+                log.warning("Downloading %s, once: %s to %s", self.what, _megabytes(self._left(begun)), self.folder)
+                for chunk in response.iter_bytes():
+                    file.write(chunk)
+                    progress(f"Downloading {self.what}", min(file.tell(), self.size), self.size)
+                    if file.tell() > self.size:
+                        break
+
+    def _left(self, begun: Path) -> int:
+        return self.size - begun.stat().st_size
+
+    def _error(self, cause_and_advice: str) -> FetchError:
+        return FetchError(
+            f"cannot download {self.what}, {self.repository} ({_megabytes(self.size)}, needed once): "
+            f"{cause_and_advice} this again, or put its {self.name} in {self.folder}"
+        )
+
+
+def _megabytes(size: int) -> str:
+    return f"{max(round(size / 1e6), 1)} MB"

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 
 from cutscore.core import Floats, Ints
 
@@ -12,9 +14,9 @@ WEIGHTS = Path(__file__).parent / "weights"
 
 
 class Network:
-    """An ONNX graph with one output, run on one thread: callers spread whole files or songs over the cores."""
+    """An ONNX graph, run on one thread: callers spread whole files or songs over the cores."""
 
-    def __init__(self, graph: Path | bytes, weights: Mapping[str, Floats] | None = None) -> None:
+    def __init__(self, graph: Path | bytes, weights: Mapping[str, NDArray[Any]] | None = None) -> None:
         onnxruntime.disable_telemetry_events()  # Windows' own event tracing, which no variable turns off.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -30,5 +32,10 @@ class Network:
         return self._session.get_outputs()[0].shape[-1]
 
     def __call__(self, *inputs: Floats | Ints) -> Floats:
+        """The first output, for inputs in the graph's order."""
         arrays = map(np.ascontiguousarray, inputs, self._input_types.values(), strict=True)
-        return self._session.run(None, dict(zip(self._input_types, arrays, strict=True)))[0]
+        return self.outputs(**dict(zip(self._input_types, arrays, strict=True)))[0]
+
+    def outputs(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
+        """Every output, for inputs that already have the graph's types."""
+        return self._session.run(None, inputs)

@@ -49,7 +49,7 @@ def embed_catalogue(store: Store, pool: Pool, progress: Progress) -> None:
     if not (total := store.run("SELECT count(*) FROM texts WHERE model IS NOT ?", _MODEL)[0][0]):
         return
     if pool is LOCAL:
-        fetch_text_model()
+        fetch_text_model(progress)
     done = 0
     with closing(pool.each(_embed, _unembedded(store))) as finished:
         for texts, future in finished:

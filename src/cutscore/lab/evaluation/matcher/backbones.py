@@ -26,7 +26,7 @@ from cutscore.request.jobs import EvaluateRequest
 
 _REVISION = "b8d8aa2dd860af9233c8c67385a8097fd6c35d3f"
 _SHA256 = "57b026918159a6bf9faf8405c3a551903768e7138989d9c6224a14227203fad8"
-_VGG = Published("VGG-16", "timm/vgg16.tv_in1k", _REVISION, "model.safetensors", "553 MB", _SHA256)
+_VGG = Published("VGG-16", "timm/vgg16.tv_in1k", _REVISION, "model.safetensors", 553_432_986, _SHA256)
 _STAGES = ((0, 2), (5, 7), (10, 12, 14), (17, 19, 21), (24, 26, 28))  # The numbers of their convolutions.
 _SIZE = (224, 224)
 _BATCH = 16

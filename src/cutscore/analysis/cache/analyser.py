@@ -1,0 +1,62 @@
+"""A kind of analysis that the library keeps, and its stored form."""
+
+import io
+import zipfile
+from collections.abc import Callable
+from dataclasses import Field, dataclass, fields
+from functools import cached_property
+from typing import Any, ClassVar, Protocol, get_type_hints
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from cutscore.core import Progress
+from cutscore.core.workers.pool import Mapper, run_one
+
+
+class AnyAnalysis(Protocol):
+    """A dataclass whose first field is `facts`, and whose others are arrays."""
+
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+    @property
+    def facts(self) -> Any: ...
+
+
+@dataclass(frozen=True)
+class Analyser[Item, Analysis: AnyAnalysis]:
+    """Analyses an `Item`, a file or a range of one. The result is stored as a NumPy archive with its facts as JSON."""
+
+    kind: str
+    version: int
+    """Raise it whenever the same file would give other values: older results are then made again."""
+    stage: str
+    result: type[Analysis]
+    run: Callable[[Item, Mapper], Analysis]
+    prepare: Callable[[Progress], object] = lambda progress: None
+    """Called once if there is anything to analyse, so that a fault common to all files is reported once."""
+
+    def pack(self, analysis: Analysis) -> bytes:
+        arrays = {field.name: getattr(analysis, field.name) for field in fields(analysis)}
+        arrays["facts"] = np.frombuffer(self._facts.dump_json(analysis.facts), np.uint8)
+        np.savez(archive := io.BytesIO(), **arrays)
+        return archive.getvalue()
+
+    def unpack(self, payload: bytes | None) -> Analysis | None:
+        """None if nothing is stored, or if what is stored fails the archive's checksums."""
+        try:
+            arrays = dict(np.load(io.BytesIO(payload or b"")))
+            result: Callable[..., Analysis] = self.result
+            return result(self._facts.validate_json(arrays.pop("facts").tobytes()), **arrays)
+        except zipfile.BadZipFile, ValueError, EOFError, KeyError, TypeError, OSError, RuntimeError:
+            return None
+
+    @cached_property
+    def _facts(self) -> TypeAdapter[Any]:
+        kind: type[Any] = get_type_hints(self.result)["facts"]
+        return TypeAdapter(kind)
+
+
+def as_one_task[Item, Analysis](analyse: Callable[[Item], Analysis]) -> Callable[[Item, Mapper], Analysis]:
+    """An analyser's `run` that does all its work on one worker."""
+    return lambda item, mapper: run_one(mapper, analyse, item)
