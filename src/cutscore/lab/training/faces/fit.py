@@ -1,10 +1,11 @@
 """Fits the face network to batches, over the frozen backbone."""
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from cutscore.analysis.models.backbone import IMAGENET_MEAN, IMAGENET_SPREAD
+from cutscore.analysis.models.backbone import imagenet_planes
 from cutscore.core import Progress
 from cutscore.lab.training.faces.batches import Batches
 from cutscore.lab.training.faces.network import FaceNetwork
@@ -17,11 +18,11 @@ _RATE, _WEIGHT_DECAY, _WARM_UP_SHARE = 5e-3, 0.05, 0.03
 def fit(network: FaceNetwork, backbone: TorchGraph, batches: Batches, steps: int, size: int, progress: Progress) -> None:
     """Trains `network` in place, for `steps` batches of `size` views."""
     device = backbone.device
-    mean, spread = (torch.tensor(each / 255, device=device).view(3, 1, 1) for each in (IMAGENET_MEAN, IMAGENET_SPREAD))
+    black, white = torch.tensor(imagenet_planes(np.array([[[0] * 3, [255] * 3]], np.uint8)), device=device).split(1, 2)
     optimiser = torch.optim.AdamW(network.to(device).train().parameters(), _RATE, weight_decay=_WEIGHT_DECAY)
     for step in range(steps):
         pictures, cells = batches.draw(size, *_SHAPES[step % len(_SHAPES)])
-        planes = ((pictures - mean) / spread).contiguous(memory_format=torch.channels_last)
+        planes = black.lerp(white, pictures).contiguous(memory_format=torch.channels_last)
         with torch.autocast(device, torch.float16, enabled=device == "cuda"):
             maps = backbone(planes)
         with torch.autocast(device, torch.bfloat16, enabled=device == "cuda"):

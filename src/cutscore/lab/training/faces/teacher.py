@@ -26,7 +26,7 @@ def load_teacher(data: Path, device: str) -> TorchGraph:
 
 def labels_of(pictures: Pixels, teacher: TorchGraph) -> list[Floats]:
     """The faces in each of `pictures` (n, height, width, 3), in the form of `faces_in`, doubtful ones included."""
-    planes = torch.from_numpy(pictures).to(teacher.device).permute(0, 3, 1, 2).float()
+    planes = torch.tensor(pictures, device=teacher.device).permute(0, 3, 1, 2).float()
     found = []
     for side in _LONG_SIDES:
         zoom = side / max(planes.shape[2:])
