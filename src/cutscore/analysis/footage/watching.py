@@ -12,10 +12,11 @@ from cutscore.analysis.footage.clip import TRAITS, ClipAnalysis
 from cutscore.analysis.footage.dense_decode import hidden_cuts, shakes
 from cutscore.analysis.footage.subject import subject_of
 from cutscore.analysis.footage.voices import SILENT_DB, voices_of
-from cutscore.analysis.models.backbone import image_features
+from cutscore.analysis.models.backbone import backbone_pass
+from cutscore.analysis.models.faces import faces_on
 from cutscore.analysis.segments import segment_count, segment_edges
 from cutscore.analysis.sound.spectrum import SAMPLE_RATE
-from cutscore.core import Floats
+from cutscore.core import Floats, Pixels
 from cutscore.core.workers.pool import Mapper, run_one
 from cutscore.media.audio import sound_streams
 from cutscore.media.clip_sound import video_samples
@@ -88,11 +89,20 @@ def _describe(pairs: list[FramePair]) -> dict[str, Floats]:
         inside = look.inside_bars(pair.first)
         picture = pair.first[inside]
         motion = look.motion(picture, pair.second[inside], pair.seconds_apart)
-        subject = subject_of(pair.first, motion.flow if picture.shape == pair.first.shape else None)
+        features, maps = backbone_pass(picture)
+        faces = _with_bars(faces_on(maps, picture.shape[:2]), inside, pair.first)
+        subject = subject_of(pair.first, motion.flow if picture.shape == pair.first.shape else None, faces)
         measures = [*look.colour_theme(picture), motion.speed, motion.subject_speed, motion.flicker]
         traits = [*look.clarity(picture), motion.camera_speed, 0, pair.is_near_damage, *subject, 0, SILENT_DB]
-        rows.append((measures, look.layout(pair.first), *image_features(picture), traits))
+        rows.append((measures, look.layout(pair.first), *features, traits))
     return {name: np.array([row[place] for row in rows], kind) for place, (name, kind) in enumerate(_STORED_AS.items())}
+
+
+def _with_bars(faces: Floats, inside: tuple[slice, slice], frame: Pixels) -> Floats:
+    """Faces that were found `inside` the bars of a frame, as shares of the whole frame. Bars come in equal pairs."""
+    top, left = ((part.start or 0) / side for part, side in zip(inside, frame.shape, strict=False))
+    bars = np.array([left, top, left, top, 0])
+    return bars + faces * (1 - 2 * bars)
 
 
 def _listen(video: Video, edges: Floats) -> Floats:

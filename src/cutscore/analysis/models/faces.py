@@ -13,7 +13,7 @@ from cutscore.core import Floats, Pixels
 GRAPH = WEIGHTS / "faces.onnx"
 STRIDE = 8
 """Pixels between the cells of the network's output."""
-_LEAST_CONFIDENCE = 0.5  # Chosen on the valid split, where fewer than one box in ten is then false.
+_LEAST_CONFIDENCE = 0.7  # Chosen on the valid split.
 _MOST_OVERLAP = 0.3  # Intersection over union. Two boxes that share more show the same face.
 
 

@@ -18,6 +18,7 @@ SIDE = 256
 _MOST_FACES = 48
 _SMALLEST_FACE = 10  # Pixels of height. Smaller ones count neither way.
 _CORE = 0.4  # The cells that answer for a face lie within this share of the way from its middle to its edge.
+_RIM = 0.8  # Those out to here may answer or not, and learn its box in case they do.
 
 
 class Example(NamedTuple):
@@ -32,7 +33,7 @@ class Views(NamedTuple):
     pictures: Tensor
     """(n, 3, height, width): RGB from 0 to 1."""
     cells: Tensor
-    """(n, 6, rows, columns): what the network should give, and then the weight of each cell in the loss."""
+    """(n, 7, rows, columns): what the network should give, then the loss weights of its confidence and its box."""
 
 
 class Batches:
@@ -49,7 +50,7 @@ class Batches:
             faces[place, : len(corners)] = np.column_stack([(starts + stops) / 2, stops - starts, confidences])
         self._device = device
         self._pictures, self._faces, self._sizes = (torch.from_numpy(x).to(device) for x in (pictures, faces, sizes))
-        self._weights = torch.tensor([each.weight for each in examples], device=device)
+        self._weights = torch.tensor([float(each.weight) for each in examples], device=device)
 
     def draw(self, count: int, height: int, width: int) -> Views:
         """`count` views, whose sides must be multiples of `STRIDE`."""
@@ -60,7 +61,7 @@ class Batches:
             shown &= (across * torch.randn(count, 1, 1, 1) > 0) | _chosen(0.75, count)
             behind = pictures.roll(1, 0) * shown.roll(1, 0)
             is_cell_shown = shown[..., STRIDE // 2 :: STRIDE, STRIDE // 2 :: STRIDE]
-            nothing = torch.tensor([0.0, 0, 0, 0, 0, 1]).view(6, 1, 1)
+            nothing = torch.tensor([0.0, 0, 0, 0, 0, 1, 0]).view(7, 1, 1)
             cells_behind = cells.where(is_cell_shown, nothing).roll(1, 0)
             return Views(pictures.where(shown, behind), cells.where(is_cell_shown, cells_behind))
 
@@ -68,9 +69,9 @@ class Batches:
         """Views of one example each, and (n, 1, height, width): which of their pixels it covers."""
         drawn = torch.multinomial(self._weights, count, replacement=True)
         faces, sizes = self._faces[drawn], self._sizes[drawn]
-        # Half of the views are aimed near a face, if there is one, and the others anywhere.
+        # Most views are aimed near a face, if there is one, and the others anywhere.
         face = faces[torch.arange(count), (torch.rand(faces.shape[:2]) * (faces[..., 4] >= SURE)).argmax(1)]
-        is_aimed = (face[:, 4:] >= SURE) & (torch.rand(count, 1) < 0.5)
+        is_aimed = (face[:, 4:] >= SURE) & (torch.rand(count, 1) < 0.65)
         zoom = _between(math.log(0.55), math.log(2.2), count).exp().view(-1, 1)
         zoom = zoom * torch.where(is_aimed & (torch.rand(count, 1) < 0.2), 1.7, 1)
         canvas = torch.tensor([width, height])
@@ -105,11 +106,12 @@ def _cells(middles: Tensor, sizes: Tensor, confidences: Tensor, height: int, wid
     offset = offsets.take_along_dim(nearest[..., None, None], 2)[:, :, 0]
     size, confidence = sizes.take_along_dim(nearest[..., None], 1), confidences.gather(1, nearest)
     is_face = (distance < _CORE) & (confidence >= SURE) & (size[..., 1] >= _SMALLEST_FACE / STRIDE)
-    # A large face has many cells, which share its weight. The rest of its box counts neither way.
+    # A large face has many cells, which share its weight.
     core_cells = (size.prod(2) * math.pi * _CORE**2 / 4).clamp(min=1.6)
-    weight = torch.where(is_face, 4 * core_cells**-0.75, distance > 0.8)
-    cells = torch.cat([is_face[..., None], offset, size.log(), weight[..., None]], 2)
-    return cells.mT.reshape(-1, 6, rows, columns)
+    share, is_near = 4 * core_cells**-0.75, distance < _RIM
+    weights = torch.stack([share.where(is_face, ~is_near), share * is_near * torch.where(is_face, 1, 0.15)], 2)
+    cells = torch.cat([is_face[..., None], offset, size.log(), weights], 2)
+    return cells.mT.reshape(-1, 7, rows, columns)
 
 
 def _relit(pictures: Tensor) -> Tensor:

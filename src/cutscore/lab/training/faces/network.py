@@ -1,8 +1,14 @@
 """The face detector: a feature pyramid (Lin et al. 2017) over the backbone's maps, with a box for each cell."""
 
+from typing import Any
+
 import torch
-from torch import Tensor, nn
+from onnx import TensorProto
+from torch import Tensor, fx, nn
+from torch.fx.experimental.optimization import fuse
 from torch.nn import functional
+
+from cutscore.lab.training.graph_builder import GraphBuilder
 
 _MAP_CHANNELS = (24, 40, 112, 160)  # At strides 4, 8, 16 and 32.
 _WIDTH = 64
@@ -40,13 +46,51 @@ class FaceNetwork(nn.Module):
         assert last.bias is not None
         last.bias.data = torch.tensor([_PRIOR_LOG_ODDS, 0, 0, 1, 1])
 
-    def forward(self, detail: Tensor, *maps: Tensor) -> Tensor:
-        fine, middle, coarse = (lateral(each) for lateral, each in zip(self.laterals, maps, strict=True))
-        fine = self.fine(fine + self.detail(detail))
-        middle = middle + functional.max_pool2d(fine, 3, 2, 1)
-        middle = self.middle(middle + _doubled(self.coarse(coarse), middle))
-        return self.head(fine + _doubled(middle, fine))
+    def forward(self, detail: Tensor, fine: Tensor, middle: Tensor, coarse: Tensor) -> Tensor:
+        fine = self.fine(self.laterals[0](fine) + self.detail(detail))
+        middle = self.laterals[1](middle) + _halved(fine)
+        middle = self.middle(middle + _enlarged(self.coarse(self.laterals[2](coarse)), middle))
+        return self.head(fine + _enlarged(middle, fine))
 
 
-def _doubled(coarse: Tensor, like: Tensor) -> Tensor:
-    return functional.interpolate(coarse, scale_factor=2.0)[:, :, : like.shape[2], : like.shape[3]]
+@fx.wrap
+def _halved(x: Tensor) -> Tensor:
+    return functional.max_pool2d(x, 3, 2, 1)
+
+
+@fx.wrap
+def _enlarged(x: Tensor, like: Tensor) -> Tensor:
+    return functional.interpolate(x, like.shape[2:])
+
+
+def graph_of(network: FaceNetwork) -> bytes:
+    """The network in ONNX, for maps of any height and width, with confidences in place of log odds."""
+    traced, graph = fuse(network.cpu().eval()), GraphBuilder({})
+    names: dict[Any, str] = {}
+    for node in traced.graph.nodes:
+        inputs = [names[argument] for argument in node.args]
+        if node.op == "placeholder":
+            names[node] = node.name
+        elif node.op == "output":
+            odds, box = (graph.add("Gather", inputs[0], graph.constant(rows), axis=1) for rows in ([0], [1, 2, 3, 4]))
+            cells = graph.add("Concat", graph.add("Sigmoid", odds), box, axis=1)
+        else:
+            step = traced.get_submodule(node.target) if node.op == "call_module" else node.target
+            names[node] = _translated(graph, step, inputs)
+    ports = [
+        (name, TensorProto.FLOAT, [1, channels, f"{name} rows", f"{name} columns"])
+        for name, channels in zip(names.values(), _MAP_CHANNELS, strict=False)
+    ]
+    return graph.finished("faces", ports, [(cells, TensorProto.FLOAT, [1, 5, "rows", "columns"])])
+
+
+def _translated(graph: GraphBuilder, step: Any, inputs: list[str]) -> str:
+    if isinstance(step, nn.Conv2d):
+        weights = (graph.constant(each.detach().numpy(), "f4") for each in step.parameters())
+        return graph.add("Conv", *inputs, *weights, group=step.groups, strides=step.stride, pads=step.padding * 2)
+    if step is _halved:
+        return graph.add("MaxPool", *inputs, kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4)
+    if step is _enlarged:
+        as_torch = {"coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
+        return graph.add("Resize", inputs[0], "", "", graph.add("Shape", inputs[1]), **as_torch)
+    return graph.add("Relu" if isinstance(step, nn.ReLU) else "Add", *inputs)
