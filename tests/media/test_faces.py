@@ -24,9 +24,11 @@ def test_a_drawn_face_is_the_subject(skin):
 
 
 @pytest.mark.parametrize("size", [(224, 126), (299, 167), (640, 360)])
-def test_a_face_has_the_same_box_at_any_size(size):
+def test_a_box_holds_the_eyes_and_mouth_and_little_more_than_the_head_at_any_size(size):
     (face,) = faces_in(cv2.resize(portrait(), size, interpolation=cv2.INTER_AREA))
-    assert face[:4] == pytest.approx([204 / 320, 42 / 180, 276 / 320, 138 / 180], abs=0.08)
+    outwards = face[:4] * [-320, -180, 320, 180]  # In the pixels of the drawing.
+    assert np.all(outwards > [-225, -79, 255, 114])
+    assert np.all(outwards < [-194, -32, 286, 148])
 
 
 def test_each_of_two_faces_is_found_once():
