@@ -151,7 +151,7 @@ def _fill_library(folder: Path, real: dict[Path, SongAnalysis], tracks: int) -> 
             entry = Entry(path, folder, folder, "", digest := digests.digest_of(path), recipe())
             statements += recording(entry, contents_of(lyrics, path, song))
             statements.append(
-                putting(SONG_ANALYSER.kind, SONG_ANALYSER.version, digest, path, SONG_ANALYSER.pack(song))
+                putting(SONG_ANALYSER.kind, SONG_ANALYSER.version, digest, path, SONG_ANALYSER.archive.pack(song))
             )
             files.append(Found(path, named=False))
             if number % 1000 == 999 or number == tracks - 1:

@@ -24,17 +24,10 @@ class AnyAnalysis(Protocol):
 
 
 @dataclass(frozen=True)
-class Analyser[Item, Analysis: AnyAnalysis]:
-    """Analyses an `Item`, a file or a range of one. The result is stored as a NumPy archive with its facts as JSON."""
+class Archive[Analysis: AnyAnalysis]:
+    """Stores analyses of one type as NumPy archives, with their facts as JSON."""
 
-    kind: str
-    version: int
-    """Raise it whenever the same file would give other values: older results are then made again."""
-    stage: str
     result: type[Analysis]
-    run: Callable[[Item, Mapper], Analysis]
-    prepare: Callable[[Progress], object] = lambda progress: None
-    """Called once if there is anything to analyse, so that a fault common to all files is reported once."""
 
     def pack(self, analysis: Analysis) -> bytes:
         arrays = {field.name: getattr(analysis, field.name) for field in fields(analysis)}
@@ -55,6 +48,24 @@ class Analyser[Item, Analysis: AnyAnalysis]:
     def _facts(self) -> TypeAdapter[Any]:
         kind: type[Any] = get_type_hints(self.result)["facts"]
         return TypeAdapter(kind)
+
+
+@dataclass(frozen=True)
+class Analyser[Item, Analysis: AnyAnalysis]:
+    """Analyses an `Item`, a file or a range of one."""
+
+    kind: str
+    version: int
+    """Raise it whenever the same file would give other values: older results are then made again."""
+    stage: str
+    result: type[Analysis]
+    run: Callable[[Item, Mapper], Analysis]
+    prepare: Callable[[Progress], object] = lambda progress: None
+    """Called once if there is anything to analyse, so that a fault common to all files is reported once."""
+
+    @cached_property
+    def archive(self) -> Archive[Analysis]:
+        return Archive(self.result)
 
 
 def as_one_task[Item, Analysis](analyse: Callable[[Item], Analysis]) -> Callable[[Item, Mapper], Analysis]:

@@ -124,7 +124,7 @@ def stored_or_made[Item, Analysis: AnyAnalysis](
     """Yield each entry's item with its analysis: first those that the store has, then the others as they are made."""
     missing = []
     for entry in entries:
-        if stored := analyser.unpack(store.get(entry.kind, analyser.version, entry.digest)):
+        if stored := analyser.archive.unpack(store.get(entry.kind, analyser.version, entry.digest)):
             yield entry.item, stored
         else:
             missing.append(entry)
@@ -140,7 +140,9 @@ def stored_or_made[Item, Analysis: AnyAnalysis](
                 analysis = future.result()
             if analysis:
                 if digest in digests_of([file.path]).values():  # Or it changed while it was decoded.
-                    store.run_together([putting(kind, analyser.version, digest, file.path, analyser.pack(analysis))])
+                    store.run_together(
+                        [putting(kind, analyser.version, digest, file.path, analyser.archive.pack(analysis))]
+                    )
                 tally.fresh.append(file.path)
                 yield item, analysis
             progress(analyser.stage, done, len(missing))

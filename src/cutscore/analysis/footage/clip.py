@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cutscore.analysis.footage.sampling import Sampling
 from cutscore.analysis.segments import SEGMENT_SECONDS
 from cutscore.analysis.series import correlations
 from cutscore.core import Floats
@@ -48,6 +49,10 @@ class ClipAnalysis:
     starts: Floats
     stops: Floats
     """Where a shot can start and stop if its packets are to be copied: see `stream_copy.gop_boundaries`."""
+
+    @property
+    def sampling(self) -> Sampling:
+        return Sampling(self.times, self.cuts, self.facts.duration)
 
     @property
     def measures(self) -> Floats:

@@ -81,14 +81,8 @@ class Story:
 
     def segments_in(self, span: ClipRange) -> Ints:
         """The segments sampled in a range of a clip, or else the nearest one on the same side of any cut."""
-        times, cuts = self.clips[span.source].times, self.clips[span.source].cuts
-        start, end = float(span.start), float(span.end)
-        first, stop = np.searchsorted(times, [start - 1e-3, end - 1e-3])
-        if stop == first:
-            middle = (start + end) / 2
-            is_across = np.searchsorted(cuts, times + 1e-3) != np.searchsorted(cuts, middle)
-            first, stop = np.argmin(abs(times - middle) + 10 * is_across) + np.array([0, 1])
-        return self.first_segments[span.source] + np.arange(first, stop)
+        inside = self.clips[span.source].sampling.segments_in(float(span.start), float(span.end))
+        return self.first_segments[span.source] + inside
 
     def whole(self, clip: int) -> ClipRange:
         """The range of a clip from its first frame to its end."""

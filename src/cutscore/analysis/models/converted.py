@@ -32,7 +32,9 @@ class Converted:
         if not _is_whole(file):
             arrays = self.convert(_StoredArrays(self.published.fetch(progress)))
             with written_whole(file) as draft:
-                safetensors.numpy.save_file({name: np.asarray(each, order="C") for name, each in arrays.items()}, draft)
+                draft.write_bytes(
+                    safetensors.numpy.save({name: np.asarray(arrays[name], order="C") for name in arrays})
+                )
         return file
 
     def load(self) -> Weights:

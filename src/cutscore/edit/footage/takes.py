@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -55,12 +54,5 @@ def find_takes(
 
 
 def _takes_of(story: Story, clip: int, is_good: Flags) -> Iterator[ClipRange]:
-    analysis = story.clips[clip]
-    for start, end in pairwise([0, *analysis.cuts.tolist(), float(analysis.facts.duration)]):
-        segments = story.segments_in(TimeRange(start, end, clip))
-        times = story.times[segments].tolist()
-        changes = np.flatnonzero(np.diff(is_good[segments], prepend=False, append=False))
-        for begin, stop in changes.reshape(-1, 2).tolist():
-            opens = start if begin == 0 else max(times[begin] - _SAFE_SECONDS, times[begin - 1])
-            closes = end if stop == len(times) else min(times[stop - 1] + _SAFE_SECONDS, times[stop])
-            yield TimeRange(opens, closes, clip)
+    own = is_good[story.first_segments[clip] : story.first_segments[clip + 1]]
+    return (TimeRange(*ends, clip) for ends in story.clips[clip].sampling.ranges_where(own, _SAFE_SECONDS))

@@ -1,0 +1,84 @@
+"""The image-text model's embeddings of a clip: one for each distinct view, however long the clip dwells on it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+
+from cutscore.analysis.footage.clip import ClipAnalysis
+from cutscore.analysis.footage.picture import inside_bars
+from cutscore.analysis.footage.sampling import Sampling
+from cutscore.analysis.models.siglip import SIDE, picture_embedding
+from cutscore.analysis.series import centred_rows
+from cutscore.core import Floats, Ints, Pixels, TimeRange
+from cutscore.media.photos import is_photo, photo_facts, photo_pixels
+from cutscore.media.pictures import size_with_area
+from cutscore.media.skim import skim
+from cutscore.media.video import opened_video
+
+_AREA = 2 * SIDE**2  # So that neither side of a wide picture has to be enlarged.
+_SAME_CONTENT = 0.9  # Correlation of two segments' image features.
+_SAME_LAYOUT = 0.2  # The most by which any patch differs: more is something that has come or gone.
+_REMEMBERED_VIEWS = 64  # Keeps the work linear in the length of the clip.
+_INSTANT = Fraction(1, 1000)
+
+
+@dataclass(frozen=True)
+class ViewFacts:
+    """A clip's `Sampling`, and the number of each segment's view. As facts they load faster than arrays would."""
+
+    times: list[float]
+    cuts: list[float]
+    duration: Fraction
+    views: list[int]
+
+
+@dataclass(frozen=True)
+class ClipEmbeddings:
+    facts: ViewFacts
+    embeddings: Floats
+    """(distinct views, 768)."""
+
+    @property
+    def sampling(self) -> Sampling:
+        return Sampling(np.array(self.facts.times), np.array(self.facts.cuts), self.facts.duration)
+
+
+@dataclass(frozen=True)
+class FrameEmbedding:
+    facts: None
+    embedding: Floats
+
+
+def first_of_view(clip: ClipAnalysis) -> Ints:
+    """For each segment, the earlier one that has the same view, or else itself."""
+    content, layouts = centred_rows(clip.content), clip.layouts.astype(np.float32)
+    firsts, distinct = np.arange(len(content)), [0]
+    for segment in range(1, len(content)):
+        known = distinct[-_REMEMBERED_VIEWS:]
+        is_unchanged = abs(layouts[known] - layouts[segment]).max(axis=1) < _SAME_LAYOUT
+        likeness = content[known] @ content[segment] * is_unchanged
+        if likeness.max() > _SAME_CONTENT:
+            firsts[segment] = known[likeness.argmax()]
+        else:
+            distinct.append(segment)
+    return firsts
+
+
+def instant(path: Path, time: float = 0) -> TimeRange[Path]:
+    """The range that stands for the frame at `time`, or for a photo."""
+    return TimeRange.lasting(time, _INSTANT, path)
+
+
+def frame_picture(frame: TimeRange[Path], area: int = _AREA) -> Pixels:
+    """The RGB picture at an `instant`, with about `area` pixels."""
+    if is_photo(frame.source):
+        return photo_pixels(frame.source, size_with_area(photo_facts(frame.source).size, area))
+    with opened_video(frame.source) as video:
+        return skim(video, [float(frame.start), float(frame.end)], area=area).frame_pairs[0].first
+
+
+def embed_frame(frame: TimeRange[Path]) -> FrameEmbedding:
+    picture = frame_picture(frame)
+    return FrameEmbedding(None, picture_embedding(picture[inside_bars(picture)]).astype(np.float16))
