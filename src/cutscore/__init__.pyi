@@ -8,6 +8,7 @@ from .jobs.analyze import ClipReport as ClipReport, SongReport as SongReport, an
 from .jobs.batch import BatchResult as BatchResult, batch as batch
 from .jobs.compose import compose as compose
 from .jobs.demo import demo as demo
+from .jobs.find import FoundMoment as FoundMoment, find as find
 from .jobs.index import IndexReport as IndexReport, index as index
 from .jobs.make import make as make
 from .jobs.render import render as render

@@ -22,7 +22,7 @@ def json_option() -> click.Option:
 
 
 class Command(click.Command):
-    """Runs the public call of its name, or `call`, and prints the result.
+    """Runs the public call that its `summary` is named after, and prints the result.
 
     `model` names the request's class. It is loaded only when this command is used, which keeps `--help` quick.
     `only` limits the options to some of its fields, and `fixed` has values for the call that the user may leave out.
@@ -34,7 +34,6 @@ class Command(click.Command):
         model: str,
         *,
         name: str = "",
-        call: str = "",
         text: str = "",
         only: Collection[str] = (),
         fixed: Mapping[str, Any] | None = None,
@@ -42,7 +41,7 @@ class Command(click.Command):
     ) -> None:
         super().__init__(name or summary.__name__, help=text or summary.__doc__)
         self.short_help = (self.help or "").partition("\n")[0]  # Wrapped in a list of commands, and not cut short.
-        self._summary, self._model, self._call = summary, model, call or summary.__name__
+        self._summary, self._model, self._call = summary, model, summary.__name__
         self._only, self._fixed, self._has_json = only, dict(fixed or {}), has_json
 
     @override

@@ -34,6 +34,16 @@ def suggest(ranking: list[cutscore.Suggestion], given: dict[str, Any]) -> Iterat
         yield from (f"   {song.path}", f"   {song.reason}")
 
 
+def find(moments: list[cutscore.FoundMoment], given: dict[str, Any]) -> Iterator[str]:
+    """List the moments that show something, best first."""
+    for moment in moments:
+        yield f"{moment.score:.2f}  {moment.path}@{moment.start:.1f}-{moment.end:.1f}"
+    if not moments:
+        yield f"Nothing shows that: {given['text']}"
+    if "sheet" in given:
+        yield f"Wrote {given['sheet']}"
+
+
 def compose(plan: cutscore.Plan, given: dict[str, Any]) -> Iterator[str]:
     """Compose a score that follows a video, and leave its picture untouched."""
     from cutscore.jobs.compose import scored_name
@@ -138,6 +148,7 @@ class _Studio(Command):
 COMMANDS = [
     Command(make, "MakeRequest"),
     _Suggest(suggest, "SuggestRequest"),
+    Command(find, "FindRequest"),
     Command(compose, "ComposeRequest"),
     analyze,
     Command(render, "RenderRequest"),

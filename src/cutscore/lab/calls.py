@@ -14,6 +14,7 @@ from cutscore.request.jobs import EvaluateRequest, TrainRequest
 _TRAINERS = {
     "matcher": "matcher.export:train_matcher",
     "landmarks": "anchors:train_anchors",
+    "search": "search:train_search",
     "beats": "beats.run:train_beats",
     "composer": "composer.trainer:train_composer",
 }
@@ -21,6 +22,8 @@ _MEASURES = {
     "matcher": "matcher.ranking:evaluate_matcher",
     "matcher-variants": "matcher.variants:evaluate_variants",
     "backbones": "matcher.backbones:evaluate_backbones",
+    "image-text": "matcher.backbones:evaluate_image_text",
+    "search": "search:evaluate_search",
     "raw-footage": "matcher.raw_footage:evaluate_raw_footage",
     "beats": "beats:evaluate_beats",
     "composer": "composer.report:evaluate_composer",

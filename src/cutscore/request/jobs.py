@@ -9,7 +9,7 @@ from cutscore.core import UsageError, limits
 from cutscore.plan import Plan
 from cutscore.request.base import REQUIRED, Options, argument, option, switch
 from cutscore.request.make import OVERWRITE, SEED, EncodeOptions, MakeRequest, ScoreOptions, SongFilter, SongOptions
-from cutscore.request.values import AbsolutePath, GivenPath, GivenPaths, Whole
+from cutscore.request.values import AbsolutePath, GivenPath, GivenPaths, Query, Whole
 
 USUAL_CANDIDATES = 3
 
@@ -30,6 +30,14 @@ class SuggestRequest(SongOptions):
         if not self.has_songs:
             raise UsageError("say where the songs are, with --music PATH or --library")
         return self
+
+
+class FindRequest(Options):
+    text: Query = argument("What to look for, in English, or a picture of it.")
+    footage: GivenPaths = _OF_MAKE["footage"]
+    top: Whole | None = option(None, "N", "List no more than so many.", ge=1)
+    sheet: GivenPath | None = option(None, "PNG", "Also draw the moments on a contact sheet.")
+    overwrite: bool = OVERWRITE
 
 
 class ComposeRequest(ScoreOptions):
@@ -99,7 +107,9 @@ class StudioRequest(Options):
 
 
 class TrainRequest(Options):
-    model: Literal["matcher", "beats", "composer", "landmarks"] = argument("What to train.")
+    model: Literal["matcher", "beats", "composer", "landmarks", "search", "faces", "speech"] = argument(
+        "What to train."
+    )
     data: GivenPath = _DATA
     output: GivenPath = option(REQUIRED, "FOLDER", "Where to write the model.")
     size: str = option("small", "NAME", "tiny, small, medium or paper.")
@@ -121,6 +131,11 @@ class EvaluateRequest(Options):
         "composer-variants",
         "editor",
         "words",
+        "search",
+        "image-text",
+        "faces",
+        "crops",
+        "speech",
     ] = argument("What to measure.")
     data: AbsolutePath = _DATA
     repeats: Whole = option(3, "N", "How often to cross-validate.", ge=1)

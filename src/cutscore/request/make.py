@@ -17,6 +17,7 @@ from cutscore.request.values import (
     GivenPaths,
     Moments,
     Pace,
+    Queries,
     Seconds,
     Text,
     Whole,
@@ -99,6 +100,12 @@ class FootageOptions(Options):
 
     include: Moments = option((), "FILE[@T[-T]]", "A moment that must be shown. It repeats.", repeats=True)
     exclude: Moments = option((), "FILE[@T[-T]]", "A moment to leave out. It repeats.", repeats=True)
+    show: Queries = option(
+        (), "TEXT", "Only moments that show this, or are like this picture. It repeats.", repeats=True
+    )
+    avoid: Queries = option(
+        (), "TEXT", "No moments that show this, or are like this picture. It repeats.", repeats=True
+    )
 
 
 class EditOptions(EncodeOptions, FootageOptions):
@@ -120,8 +127,9 @@ class EditOptions(EncodeOptions, FootageOptions):
 
     @model_validator(mode="after")
     def _check_edit(self) -> Self:
-        if self.editor == "paper" and (self.include or self.exclude or self.any_order or self.pace != 1):
-            raise UsageError("--editor paper takes no --include, --exclude, --any-order or --pace")
+        is_picky = self.include or self.exclude or self.show or self.avoid
+        if self.editor == "paper" and (is_picky or self.any_order or self.pace != 1):
+            raise UsageError("--editor paper takes no --include, --exclude, --show, --avoid, --any-order or --pace")
         if self.font and self.title is None:
             raise UsageError("--font is for a --title")
         return self

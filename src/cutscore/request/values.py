@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, PlainValidator, ValidationInfo
 
-from cutscore.core import UsageError
+from cutscore.core import UsageError, limits
 from cutscore.core.time import CLOCK, read_clock
 from cutscore.request.base import PathResolver
 
@@ -22,6 +22,8 @@ _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?!\d))")  # 1,200 could be two th
 _ASPECT = re.compile(r"\s*0?([1-9]\d{0,4}(?:\.\d{1,4})?)\s*[:x×/]\s*0?([1-9]\d{0,4})(?::00)?\s*")
 _BOUNDS = re.compile(rf"({CLOCK})?\s*(?:[-–]|\.\.)\s*({CLOCK})?|({CLOCK})")
 _NEAR = 0.05  # One number stands for all within this share of it.
+_OTHER_MEDIA_NAME = re.compile(r"(?si).*\.(webp|avif|gif|bmp|tiff?|dng|svg|mp4|m4v|mov|mkv|webm|avi)")
+_PICTURE_NAME = re.compile(r"(?si).*\.(jpe?g|png|hei[cf]|hif)")
 _TIMED_CLIP = re.compile(rf"(?s)(.+)@\s*({CLOCK})(?:\s*[-–]\s*({CLOCK}))?\s*")
 
 
@@ -110,6 +112,24 @@ def _paths(paths: Any, info: ValidationInfo) -> tuple[Path, ...]:
     return found
 
 
+def _query(given: Any, info: ValidationInfo) -> str | Path:
+    if isinstance(given, str | os.PathLike) and _PICTURE_NAME.fullmatch(os.fspath(given)):
+        return _path(given, info).absolute()
+    if not isinstance(given, str) or _OTHER_MEDIA_NAME.fullmatch(given):
+        raise ValueError("must be words, or a JPEG, PNG or HEIF picture")
+    if not any(map(str.isalnum, given)) or re.search("[\ud800-\udfff]", given):
+        raise ValueError("must hold some words, as text")
+    if len(given) > limits.MOST_PHRASE_CHARACTERS:
+        raise ValueError(f"must have at most {limits.MOST_PHRASE_CHARACTERS} characters")
+    return given.strip()
+
+
+def _queries(given: Any, info: ValidationInfo) -> tuple[str | Path, ...]:
+    if len(queries := _listed(given)) > limits.MOST_QUERIES:
+        raise ValueError(f"may be given at most {limits.MOST_QUERIES} times")
+    return tuple(_query(query, info) for query in queries)
+
+
 def _moments(moments: Any, info: ValidationInfo) -> tuple[Moment, ...]:
     resolver, found = info.context or PathResolver(), []
     for given in _listed(moments):
@@ -140,3 +160,8 @@ AbsolutePath = Annotated[GivenPath, AfterValidator(lambda path: path.absolute())
 GivenPaths = Annotated[tuple[Path, ...], PlainValidator(_paths)]
 Moments = Annotated[tuple[Moment, ...], PlainValidator(_moments)]
 """Each is a `Moment`, or is written FILE, FILE@TIME or FILE@START-END."""
+
+
+Query = Annotated[str | Path, PlainValidator(_query)]
+"""A phrase, or the path of a picture for "more like this"."""
+Queries = Annotated[tuple[str | Path, ...], PlainValidator(_queries)]

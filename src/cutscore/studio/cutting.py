@@ -123,7 +123,7 @@ class Cutter:
         pinned = {pin.source for pin in work.pins}
         bans += [*footage.bans, *(copy for copy in copies_of(bans, clips) if copy.source not in pinned)]
         pins = [piece for pin in work.pins for piece in pin.without(bans) if shares_frames(piece, wholes.values())]
-        return Footage(footage.story, bans, pins)
+        return replace(footage, bans=bans, pins=pins)
 
     def _with_offers(self, work: Work) -> Work:
         """The work with the best few songs on offer, and with the one in use, which stays for as long as it can."""

@@ -41,6 +41,11 @@ class ClipEmbeddings:
     """(distinct views, 768)."""
 
     @property
+    def view_times(self) -> list[float]:
+        """When each distinct view was embedded."""
+        return [self.facts.times[first] for first in np.unique(self.facts.views, return_index=True)[1].tolist()]
+
+    @property
     def sampling(self) -> Sampling:
         return Sampling(np.array(self.facts.times), np.array(self.facts.cuts), self.facts.duration)
 

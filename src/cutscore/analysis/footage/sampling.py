@@ -18,12 +18,17 @@ class Sampling:
     cuts: Floats
     duration: Fraction
 
+    @property
+    def takes(self) -> Ints:
+        """How many cuts come before each frame pair."""
+        return np.searchsorted(self.cuts, self.times + 1e-3)
+
     def segments_in(self, start: float, end: float) -> Ints:
         """The segments sampled between two times, or else the nearest one on the same side of any cut."""
         first, stop = np.searchsorted(self.times, [start - 1e-3, end - 1e-3])
         if stop == first:
             middle = (start + end) / 2
-            is_across = np.searchsorted(self.cuts, self.times + 1e-3) != np.searchsorted(self.cuts, middle)
+            is_across = self.takes != np.searchsorted(self.cuts, middle)
             first, stop = np.argmin(abs(self.times - middle) + 10 * is_across) + np.array([0, 1])
         return np.arange(first, stop)
 

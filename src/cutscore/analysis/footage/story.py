@@ -72,7 +72,7 @@ class Story:
     @cached_property
     def take_starts(self) -> Ints:
         """The segments that open a clip or follow a cut in one."""
-        cuts_before = np.concatenate([np.searchsorted(clip.cuts, clip.times + 1e-3) for clip in self.clips])
+        cuts_before = np.concatenate([clip.sampling.takes for clip in self.clips])
         return np.union1d(self.first_segments[:-1], np.flatnonzero(np.diff(cuts_before)) + 1)
 
     def column(self, name: str) -> Floats:

@@ -12,11 +12,13 @@ from cutscore.core import CutscoreError, TimeRange, limits, log
 from cutscore.edit.footage.exclusions import FileRange
 from cutscore.edit.footage.naming import files_named
 from cutscore.edit.footage.reading import Footage, check_start
+from cutscore.edit.footage.showing import wishes_of
 from cutscore.edit.footage.takes import find_takes, frames_in, total_seconds
 from cutscore.request import EditOptions, Moment
 
 _WHOLE_UP_TO_SECONDS, _TRIMMED_SHARE = 30, 0.06
 _BEFORE_AN_INSTANT, _AFTER_AN_INSTANT = 0.7, 0.5  # Seconds that are shown with an instant that was included.
+_LEAST_SHOWN_SECONDS = 4  # Less is a clip, and no music video.
 _SHORTEST_SECONDS = 1  # Of a pin, of a gap between two, and of a take that has been shortened.
 
 
@@ -48,7 +50,9 @@ def material_of(footage: Footage, options: EditOptions) -> Material:
     if clash := next((pin for pin in pins if pin.overlaps(*bans)), None):
         path = story.paths[clash.source]
         raise CutscoreError(f"{path}: the moment at {float(clash.start):.1f} s is both included and excluded")
+    bans += [piece for each in in_story(story, footage.unwanted) for piece in each.without(pins)]
 
+    left = f"is left by {wishes_of(options)}" if options.show or options.avoid else "there is"
     length = options.length or limits.SHORTEST_SECONDS
     good = find_takes(story, appraisal.flaw, pins, bans, limits.SHORTEST_SECONDS)
     for needed in None, length - 0.01, np.inf:
@@ -57,7 +61,9 @@ def material_of(footage: Footage, options: EditOptions) -> Material:
             break
     else:
         asked = f"--length {length:g} is more than" if options.length else "too little footage is left:"
-        raise CutscoreError(f"{asked} the {total_seconds(takes):.2f} s of footage that there is")
+        raise CutscoreError(f"{asked} the {total_seconds(takes):.2f} s of footage that {left}")
+    if options.show and not options.length and (seconds := total_seconds(takes)) < _LEAST_SHOWN_SECONDS:
+        raise CutscoreError(f"only {seconds:.1f} s of footage {left}; give a --length to use it all the same")
     if (seconds := total_seconds(good)) < length - 0.5:
         log.warning("Only %.0f s of the footage is sharp, lit, steady and new, so some of the rest is used.", seconds)
     for reserve in (options.dissolve, options.dissolve / 2) if options.dissolve else ():

@@ -19,6 +19,7 @@ from cutscore.edit.footage.exclusions import (
     without_proxies,
 )
 from cutscore.edit.footage.naming import files_named, folders_named, places_named
+from cutscore.edit.footage.showing import unwanted_ranges, wishes_of
 from cutscore.media.discovery import FOOTAGE, Found, files_under
 from cutscore.request import FootageOptions, Moment
 
@@ -32,12 +33,14 @@ class Footage:
     story: Story
     bans: Sequence[FileRange] = ()
     pins: Sequence[FileRange] = ()
+    unwanted: Sequence[FileRange] = ()
+    """What `--show` and `--avoid` leave out. Unlike a ban it gives way to a pin, since a model may be wrong."""
 
 
 def read_footage(files: Sequence[Found], options: FootageOptions, progress: Progress) -> Footage:
     """Analyse the files, and leave out accidental presses, proxies, thumbnails and our own earlier results.
 
-    Excluded files and their copies are left out too, so they have no say in the picture's format or in the music.
+    Files that are excluded or wholly unwanted are left out too, so they have no say in the format or in the music.
     """
     paths = [file.path for file in files]
     moments = [(moment, path) for moment in options.exclude for path in _files_of(moment, files)]
@@ -66,7 +69,12 @@ def read_footage(files: Sequence[Found], options: FootageOptions, progress: Prog
     included_names = {moment.path.name for moment in options.include}
     named = {file.path for file in files if file.named} | {path for path in included if path.name in included_names}
     usable = _usable(kept, named)
-    return Footage(story_of(usable), [each for each in excluded if each.source in usable])
+    unwanted = unwanted_ranges(usable, options, progress)
+    passed_over = {each.source for each in unwanted if each.duration >= float(usable[each.source].facts.duration)}
+    if not (story := {path: clip for path, clip in usable.items() if path in included or path not in passed_over}):
+        raise CutscoreError(f"too little footage is left: all of it is ruled out by {wishes_of(options)}")
+    bans, unwanted = ([each for each in ranges if each.source in story] for ranges in (excluded, unwanted))
+    return Footage(story_of(story), bans, unwanted=unwanted)
 
 
 def check_start(moment: Moment, path: Path, clip: ClipAnalysis) -> None:

@@ -1,5 +1,6 @@
-"""The paper's VGG-16 (Simonyan and Zisserman 2015) in place of MobileNetV3."""
+"""The paper's VGG-16 (Simonyan and Zisserman 2015), or SigLIP, in place of MobileNetV3."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,16 +11,18 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
+from cutscore.analysis.cache.embeddings import clip_embeddings
 from cutscore.analysis.footage.clip import CONTENT
 from cutscore.analysis.footage.picture import PICTURE_AREA, inside_bars
 from cutscore.analysis.models.backbone import imagenet_planes
 from cutscore.analysis.models.fetching import Published
 from cutscore.analysis.segments import segment_edges
-from cutscore.core import Floats, Progress
+from cutscore.core import Floats, Progress, quiet
 from cutscore.lab.evaluation.figures import Figure
 from cutscore.lab.evaluation.matcher.validation import Fold, cross_validate, figures_of
 from cutscore.lab.training.matcher.corpus import MusicVideo, read_corpus
 from cutscore.lab.training.matcher.fit import PAPERS_RECIPE, Recipe
+from cutscore.media.discovery import Found
 from cutscore.media.skim import skim
 from cutscore.media.video import opened_video
 from cutscore.request.jobs import EvaluateRequest
@@ -34,27 +37,43 @@ _RECIPES = {"set 4": PAPERS_RECIPE, "ours": Recipe()}
 
 
 def evaluate_backbones(request: EvaluateRequest, progress: Progress) -> list[Figure]:
+    precision = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    weights = {name: tensor.to(precision) for name, tensor in load_file(_VGG.fetch(progress)).items()}
+
+    def logits(path: Path) -> Floats:
+        return np.concatenate([_logits(weights, batch) for batch in _pictures(path).to(precision).split(_BATCH)])
+
+    return _compared("VGG-16", logits, request, progress)
+
+
+def evaluate_image_text(request: EvaluateRequest, progress: Progress) -> list[Figure]:
+    def embeddings(path: Path) -> Floats:
+        (clip,) = clip_embeddings([Found(path, named=True)], quiet).values()
+        return clip.embeddings[clip.facts.views]
+
+    return _compared("SigLIP", embeddings, request, progress)
+
+
+def _compared(
+    rival: str, content_of: Callable[[Path], Floats], request: EvaluateRequest, progress: Progress
+) -> list[Figure]:
     """Ranking accuracy with each backbone. Both see the same frames, in one view, and meet the same folds."""
     corpus = read_corpus(request.data, progress)
-    precision = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
-    weights = {name: tensor.to(precision) for name, tensor in load_file(_VGG.fetch()).items()}
-    ours, papers = [replace(video, views=video.views[:1]) for video in corpus.videos], list[MusicVideo]()
+    ours, theirs = [replace(video, views=video.views[:1]) for video in corpus.videos], list[MusicVideo]()
     for video in ours:
-        progress("Looking with VGG-16", len(papers), len(ours))
-        views = video.views.copy()
-        batches = torch.split(_pictures(video.path)[: len(video.sound)].to(precision), _BATCH)
-        views[0, :, CONTENT] = np.concatenate([_logits(weights, batch) for batch in batches])
-        papers.append(replace(video, views=views))
+        progress(f"Looking with {rival}", len(theirs), len(ours))
+        views = np.hstack([video.views[0, :, : CONTENT.start], content_of(video.path)[: len(video.sound)]])
+        theirs.append(replace(video, views=views[None]))
     results = {}
 
     def measure(fold: Fold) -> dict[str, Floats]:
         return {name: fold.accuracy_of(fold.matcher(recipe)) for name, recipe in _RECIPES.items()}
 
-    for backbone, videos in ("MobileNetV3", ours), ("VGG-16", papers):
+    for backbone, videos in ("MobileNetV3", ours), (rival, theirs):
         seen = replace(corpus, videos=videos, footage=[])
         for name, values in cross_validate(seen, measure, request, progress).items():
             results[f"{name} on {backbone}"] = values
-    return figures_of(results, corpus, *((f"{name} on VGG-16", f"{name} on MobileNetV3") for name in _RECIPES))
+    return figures_of(results, corpus, *((f"{name} on {rival}", f"{name} on MobileNetV3") for name in _RECIPES))
 
 
 def _pictures(path: Path) -> Tensor:

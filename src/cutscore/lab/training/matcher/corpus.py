@@ -6,15 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from cutscore.analysis.footage.picture import PICTURE_AREA
+from cutscore.analysis.cache.embeddings import frame_embeddings
+from cutscore.analysis.footage.embeddings import instant
 from cutscore.analysis.footage.watching import analyse_clip
-from cutscore.analysis.models.backbone import fetch_backbone, image_features
+from cutscore.analysis.models.backbone import fetch_backbone
 from cutscore.analysis.sound.song import analyse_song
 from cutscore.core import CutscoreError, Floats, Progress, log
 from cutscore.core.workers.local import LOCAL
 from cutscore.lab.training.index_files import Row, read_index
-from cutscore.media.photos import photo_facts, photo_pixels
-from cutscore.media.pictures import size_with_area
 
 EMOTION_CLASSES = HAPPY, TENSE, CALM = range(3)
 """The paper's emotion classes: the quadrants of valence and arousal, with the two calm ones merged."""
@@ -52,7 +51,7 @@ class Rated:
     emotion: tuple[float, float]
     """Valence and arousal, from −1 to 1."""
     features: Floats
-    """A song's mean sound features, or a photograph's content and texture."""
+    """A song's mean sound features, or a photograph's embedding."""
 
 
 @dataclass(frozen=True)
@@ -81,11 +80,11 @@ def read_corpus(folder: Path, progress: Progress) -> Corpus:
     for place, rows in (songs_in, songs), (images_in, images):
         if rows and len({row["group"] for row in rows}) < _LEAST_RATED_GROUPS:
             raise CutscoreError(f"{place}: needs {_LEAST_RATED_GROUPS} groups; remove it to use the shipped mood head")
-    fetch_backbone()
+    fetch_backbone(progress)
     return Corpus(
         list(filter(_is_long_enough, _read_each(videos, _read_video, "Watching music videos", progress))),
         _read_each(songs, _read_song, "Listening to songs", progress),
-        _read_each(images, _read_image, "Looking at photographs", progress),
+        _read_images(images, progress),
         _read_each([row for row in footage if row["split"] == "train"], _read_clip, "Watching footage", progress),
     )
 
@@ -135,8 +134,10 @@ def _read_song(row: Row) -> Rated:
     return Rated(row["group"], row["split"], _QUADRANTS[row["quadrant"]], sound)
 
 
-def _read_image(row: Row) -> Rated:
-    path = Path(row["file"])
-    picture = photo_pixels(path, size_with_area(photo_facts(path).size, PICTURE_AREA))
-    valence, arousal = ((float(row[scale]) - 4) / 3 for scale in ("valence", "arousal"))  # Rated from 1 to 7.
-    return Rated(row["group"], row["split"], (valence, arousal), np.concatenate(image_features(picture)))
+def _read_images(rows: list[Row], progress: Progress) -> list[Rated]:
+    embeddings = frame_embeddings([instant(Path(row["file"])) for row in rows], progress)
+    emotions = (((float(row["valence"]) - 4) / 3, (float(row["arousal"]) - 4) / 3) for row in rows)  # Rated 1 to 7.
+    return [
+        Rated(row["group"], row["split"], emotion, embedding)
+        for row, emotion, embedding in zip(rows, emotions, embeddings, strict=True)
+    ]

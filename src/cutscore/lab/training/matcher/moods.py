@@ -6,7 +6,6 @@ from itertools import product
 
 import numpy as np
 
-from cutscore.analysis.models.backbone import CLASSES
 from cutscore.analysis.series import unit_rows
 from cutscore.core import Floats
 from cutscore.lab.training.matcher.corpus import Rated
@@ -38,11 +37,8 @@ def fit_music_mood(songs: Sequence[Rated]) -> MoodHead:
 
 
 def fit_image_mood(images: Sequence[Rated]) -> MoodHead:
-    """A head that reads a picture's content and texture, which count equally."""
-    rows = features_of(images)
-    content, texture = (Affine.picking(part, rows.shape[1]) for part in (slice(CLASSES), slice(CLASSES, None)))
-    both = Affine.side_by_side(content.scaled(rows, 1), texture.standardised(rows).scaled(rows, 1))
-    return _fit(images, both.then(principal_components(both(rows), _IMAGE_COMPONENTS)))
+    """A head that reads the image-text model's embedding of a picture."""
+    return _fit(images, principal_components(features_of(images), _IMAGE_COMPONENTS))
 
 
 def features_of(items: Sequence[Rated]) -> Floats:
