@@ -16,7 +16,6 @@ from cutscore.composer.styles import ENSEMBLES, USUAL_STYLES
 from cutscore.composer.tempo import fit_pulse
 from cutscore.core import CutscoreError, Progress, quiet
 from cutscore.plan import Mood, Score
-from cutscore.songs.matching.mood import mood_of
 
 MOODS = tuple(CHARACTERS)
 LEAST_SECONDS = 1.5
@@ -26,7 +25,7 @@ MOST_MINUTES = 120
 def compose_candidates(
     cues: Cues,
     *,
-    mood: Mood | None = None,
+    mood: Mood = "calm",
     style: str | None = None,
     seed: int = 0,
     count: int = 1,
@@ -36,11 +35,9 @@ def compose_candidates(
 ) -> list[Score]:
     """`count` scores for one video, which share their tempo map and form and differ in key, register and notes.
 
-    The mood is by default the video's own, and the style the one that suits the mood. The same arguments give the
-    same scores.
+    The style is by default the one that suits the mood. The same arguments give the same scores.
     """
     check_duration(cues.duration, "the video")
-    mood = mood or mood_of(cues.valence, cues.arousal)
     character = CHARACTERS[mood]
     style = style or USUAL_STYLES[mood]
     form = lay_out(cues, fit_pulse(cues, character.tempo))
@@ -56,6 +53,6 @@ def check_duration(duration: Fraction, subject: str) -> None:
         raise CutscoreError(f"{subject}: {fault}, at {float(duration):.2f} s; {allowed}")
 
 
-def usual_tempo(mood: Mood | None, valence: float, arousal: float) -> float:
-    """Roughly the beats a minute that a score would have. Without `mood`, the valence and arousal choose one."""
-    return float(np.interp(arousal, (-2, 2), CHARACTERS[mood or mood_of(valence, arousal)].tempo))
+def usual_tempo(mood: Mood, arousal: float) -> float:
+    """Roughly the beats a minute that a score would have."""
+    return float(np.interp(arousal, (-2, 2), CHARACTERS[mood].tempo))

@@ -17,8 +17,15 @@ from cutscore.plan import Score
 from cutscore.request import ScoreOptions
 from cutscore.request.jobs import USUAL_CANDIDATES
 from cutscore.songs.matching.matcher import Matcher
+from cutscore.songs.matching.mood import mood_of
+from cutscore.songs.matching.ranking import Ranker
 
 _AUDITION_SECONDS = 8
+
+
+def with_mood[Options: ScoreOptions](options: Options, ranker: Ranker, progress: Progress) -> Options:
+    """The options, with the mood of the ranker's footage unless they name one."""
+    return options if options.mood else options.but(mood=mood_of(*ranker.emotion(progress)))
 
 
 def best_score(
@@ -35,6 +42,7 @@ def best_score(
 
     `pseudo` is the video's pseudo song, (rows, sound features), with the rows spread evenly over its length.
     """
+    assert options.mood, "`with_mood` chooses one"
     mood, style, seed = options.mood, options.style, options.seed or 0
     candidates = compose_candidates(
         cues, mood=mood, style=style, seed=seed, count=count, weights=weights, progress=progress

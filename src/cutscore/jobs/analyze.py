@@ -21,7 +21,8 @@ from cutscore.media.photos import is_photo
 from cutscore.rendering.formats import write_png
 from cutscore.rendering.plots.chart import Lane, draw_chart
 from cutscore.songs.matching.matcher import load_matcher
-from cutscore.songs.matching.mood import footage_emotion, song_emotion
+from cutscore.songs.matching.mood import song_emotion
+from cutscore.songs.matching.ranking import Ranker
 
 
 class SongReport(BaseModel, frozen=True):
@@ -103,7 +104,8 @@ def _song_report(path: Path, progress: Progress) -> SongReport:
 
 def _clip_report(path: Path, progress: Progress) -> ClipReport:
     clip = analyse_one(path, CLIP_ANALYSER, progress)
-    appraisal = appraise(Story([path], [clip]))
+    story = Story([path], [clip])
+    appraisal = appraise(story)
     return ClipReport(
         kind="photo" if clip.facts.is_photo else "clip",
         path=path,
@@ -117,7 +119,7 @@ def _clip_report(path: Path, progress: Progress) -> ClipReport:
         worth=_listed(appraisal.worth),
         merits={name: _listed(values) for name, values in appraisal.merits.items()},
         flaws={name: _listed(values) for name, values in appraisal.flaws.items()},
-        **footage_emotion(load_matcher(), [clip])._asdict(),
+        **Ranker(load_matcher(), story).emotion(progress)._asdict(),
     )
 
 

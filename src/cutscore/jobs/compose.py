@@ -6,9 +6,10 @@ from pathlib import Path
 
 from cutscore.analysis.cache.analysers import CLIP_ANALYSER, DYNAMICS_ANALYSER
 from cutscore.analysis.cache.analysing import analyse_one
+from cutscore.analysis.footage.story import Story
 from cutscore.composer.composing import check_duration
 from cutscore.composer.reading import cues_of_video
-from cutscore.composer.scoring import best_score
+from cutscore.composer.scoring import best_score, with_mood
 from cutscore.composer.synthesis import read_bank
 from cutscore.core import CutscoreError, Progress, quiet
 from cutscore.core.outputs import Writer, check_suffix, check_targets, deliver
@@ -25,7 +26,7 @@ from cutscore.rendering.formats import write_png, write_rendering, write_stem
 from cutscore.rendering.plots.piano_roll import draw_piano_roll
 from cutscore.request.jobs import ComposeRequest
 from cutscore.songs.matching.matcher import load_matcher
-from cutscore.songs.matching.mood import footage_emotion
+from cutscore.songs.matching.ranking import Ranker
 
 
 @public_call
@@ -45,10 +46,13 @@ def compose(request: ComposeRequest, *, progress: Progress = quiet) -> Plan:
     if container_format := VIDEO_FORMATS.get(target.suffix.lower()):
         check_holds(source, container_format)
 
-    matcher, clip = load_matcher(), analyse_one(source, CLIP_ANALYSER, progress)
-    cues = cues_of_video(analyse_one(source, DYNAMICS_ANALYSER, progress), footage_emotion(matcher, [clip]))
-    pseudo = matcher.pseudo_song(clip.features)
-    score = best_score(cues, pseudo, matcher, request, progress, count=request.takes, weights=request.composer)
+    clip = analyse_one(source, CLIP_ANALYSER, progress)
+    ranker = Ranker(load_matcher(), Story([source], [clip]))
+    options = with_mood(request, ranker, progress)
+    cues = cues_of_video(analyse_one(source, DYNAMICS_ANALYSER, progress))
+    score = best_score(
+        cues, ranker.pseudo, ranker.matcher, options, progress, count=request.takes, weights=request.composer
+    )
     shot = Shot(
         source=source, source_start=Fraction(0), start=Fraction(0), duration=cues.duration, sound=not request.mute
     )

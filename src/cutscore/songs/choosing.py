@@ -5,9 +5,11 @@ from pathlib import Path
 
 from cutscore.analysis.cache.analysers import SONG_ANALYSER
 from cutscore.analysis.cache.analysing import analyse_all
+from cutscore.analysis.cache.embeddings import typical_embeddings
 from cutscore.analysis.cache.store import opened_store
 from cutscore.analysis.footage.story import Story
 from cutscore.analysis.models.fetching import FetchError
+from cutscore.analysis.models.text import fetch_text_model
 from cutscore.analysis.sound.song import SongAnalysis
 from cutscore.core import CutscoreError, Progress, log
 from cutscore.core.workers.local import LOCAL
@@ -44,7 +46,7 @@ def ranked_songs(
         with opened_store() as store:
             catalogue = Catalogue(store)
             renew_outdated(catalogue, progress)
-            if theme := _theme(ranker, options, has_lyrics=catalogue.has_lyrics()):
+            if theme := _theme(ranker, options, progress, has_lyrics=catalogue.has_lyrics()):
                 embed_catalogue(store, LOCAL, progress)
             size = max(shortlist_size(catalogue.count(), len(ranker.pseudo)), 4 * (top or 0))
             paths = shortlist(catalogue, likeliest_first(catalogue, estimator, options, theme, usable), size, options)
@@ -84,20 +86,21 @@ def _word_matches(
         if options.about:
             log.warning("--about changes nothing, as none of these songs has a title or lyrics.")
         return {}
-    if not (theme := theme or _theme(ranker, options, has_lyrics=any(each.has_lyrics for each in words))):
+    if not (theme := theme or _theme(ranker, options, progress, has_lyrics=any(each.has_lyrics for each in words))):
         return {}
     with opened_store() as store:
         matches = theme.matches(embeddings_of(store, [each.text for each in words], progress))
     return {path: match for path, match in zip(songs, matches, strict=True) if match}
 
 
-def _theme(ranker: Ranker, options: SongOptions, *, has_lyrics: bool) -> Theme | None:
+def _theme(ranker: Ranker, options: SongOptions, progress: Progress, *, has_lyrics: bool) -> Theme | None:
     """The theme, or None if words are not to count. Unless they were asked for, being offline does not stop the job."""
     is_asked = bool(options.words or options.about)
     if not (is_asked or (has_lyrics and options.words is None)):
         return None
     try:
-        return theme_of(ranker.story, options.about)
+        fetch_text_model(progress)
+        return theme_of(typical_embeddings(ranker.story, progress), options.about)
     except FetchError as error:
         if is_asked:
             raise

@@ -1,6 +1,6 @@
 """The trained matcher: the paper's three networks, and two heads that give emotion."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from pathlib import Path
 
@@ -8,8 +8,9 @@ import numpy as np
 
 from cutscore.analysis.footage.clip import MEAN_SPEED, rawness
 from cutscore.analysis.models.runtime import WEIGHTS, Network
+from cutscore.analysis.models.siglip import WIDTH as EMBEDDING_WIDTH
 from cutscore.analysis.sound.features import SOUND_FEATURES
-from cutscore.core import CutscoreError, Floats
+from cutscore.core import CutscoreError, Floats, log
 
 SHIPPED = WEIGHTS / "matcher"
 _ROWS_A_CALL = 2048  # Keeps the networks' working memory small however long the footage is.
@@ -56,6 +57,10 @@ def load_matcher(folder: Path | None = None) -> Matcher:
     matcher = Matcher(*map(Network, files))
     if matcher.mdnn.output_width != len(SOUND_FEATURES):
         raise CutscoreError(f"{folder}: was trained for other features; run `cutscore train matcher` again")
+    if matcher.image_mood.input_width != EMBEDDING_WIDTH:
+        advice = "run `cutscore train matcher` again to learn your own"
+        log.warning("%s: its image mood head reads older features, so the shipped head is used; %s", folder, advice)
+        return replace(matcher, image_mood=load_matcher().image_mood)
     return matcher
 
 

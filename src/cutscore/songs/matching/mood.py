@@ -1,19 +1,21 @@
 """Valence and arousal, from −1 to 1, of songs and of footage."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from cutscore.analysis.footage.clip import MEASURES, ClipAnalysis
+from cutscore.analysis.cache.embeddings import typical_embeddings
+from cutscore.analysis.footage.story import Story
 from cutscore.analysis.series import moving_mean
-from cutscore.core import Floats
+from cutscore.core import Floats, Progress
 from cutscore.plan import Mood
 from cutscore.songs.matching.matcher import Matcher
 
 _EXCERPT_REACH = 4  # Segments either side: the head learnt from excerpts of 16 s.
 # About the means over unedited footage, and one and a half standard deviations. Valence leans from sad to calm.
 _PSEUDO_CENTRE, _PSEUDO_RANGE = np.array([0.3, -0.1]), np.array([0.5, 1.1])
-_IMAGE_VALENCE_CENTRE, _IMAGE_VALENCE_RANGE = 0.16, 0.27
+_IMAGE_VALENCE_CENTRE, _IMAGE_VALENCE_RANGE = 0.02, 0.28
 _USUAL_SPEED, _STILLNESS, _LOG_SPEED_RANGE = 0.055, 0.1, 1.4  # Of unedited footage.
 
 
@@ -28,18 +30,26 @@ def song_emotion(matcher: Matcher, sound: Floats) -> Emotion:
     return Emotion(*np.tanh(matcher.music_mood(excerpts).mean(axis=0)).astype(float).round(3).tolist())
 
 
-def footage_emotion(
-    matcher: Matcher, clips: list[ClipAnalysis], weights: Floats | None = None, pseudo_songs: list[Floats] | None = None
-) -> Emotion:
-    """The emotion of the clips' pseudo songs, with valence also read from the pictures and arousal from their speed."""
-    pseudo_songs = pseudo_songs or [matcher.pseudo_song(clip.features) for clip in clips]
-    pseudo = np.concatenate([matcher.music_mood(song) for song in pseudo_songs])
-    shown = np.concatenate([matcher.image_mood(np.hstack([clip.content, clip.texture]))[:, 0] for clip in clips])
-    valence, arousal = (np.average(pseudo, axis=0, weights=weights) - _PSEUDO_CENTRE) / _PSEUDO_RANGE
-    shown_valence = (np.average(shown, weights=weights) - _IMAGE_VALENCE_CENTRE) / _IMAGE_VALENCE_RANGE
-    speeds = np.concatenate([clip.pair_measures[:, MEASURES.index("speed")] for clip in clips])
-    haste = np.average(np.log(speeds / _USUAL_SPEED + _STILLNESS), weights=weights) / _LOG_SPEED_RANGE
-    return Emotion(*np.tanh([(valence + shown_valence) / 2, (arousal + haste) / 2]).astype(float).round(3).tolist())
+def footage_arousal(matcher: Matcher, story: Story, pseudo: Floats) -> float:
+    """The arousal of a story, from its `pseudo` song and its speed."""
+    haste = np.average(np.log(story.column("speed") / _USUAL_SPEED + _STILLNESS), weights=story.weights)
+    return _blend(_called_for(matcher, story, pseudo).arousal, haste / _LOG_SPEED_RANGE)
+
+
+def footage_valence(matcher: Matcher, story: Story, pseudo: Floats, progress: Progress) -> float:
+    """The valence of a story, from its `pseudo` song and from what it shows, which takes the image-text model."""
+    shown = matcher.image_mood(typical_embeddings(story, progress))[:, 0].mean()
+    return _blend(_called_for(matcher, story, pseudo).valence, (shown - _IMAGE_VALENCE_CENTRE) / _IMAGE_VALENCE_RANGE)
+
+
+def _called_for(matcher: Matcher, story: Story, pseudo: Floats) -> Emotion:
+    """The emotion of the pseudo song, against that of usual unedited footage."""
+    mean = np.average(matcher.music_mood(pseudo), axis=0, weights=story.weights)
+    return Emotion(*(mean - _PSEUDO_CENTRE) / _PSEUDO_RANGE)
+
+
+def _blend(first: float, second: float) -> float:
+    return round(math.tanh((first + second) / 2), 3)
 
 
 def mood_of(valence: float, arousal: float) -> Mood:

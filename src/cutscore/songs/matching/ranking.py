@@ -10,9 +10,9 @@ import numpy as np
 from cutscore.analysis.footage.story import Story
 from cutscore.analysis.segments import SEGMENT_SECONDS, segment_count
 from cutscore.analysis.sound.song import SongAnalysis
-from cutscore.core import Floats, Ints
+from cutscore.core import Floats, Ints, Progress
 from cutscore.songs.matching.matcher import Matcher
-from cutscore.songs.matching.mood import footage_emotion
+from cutscore.songs.matching.mood import Emotion, footage_arousal, footage_valence
 from cutscore.songs.matching.selection import Selection, select_segments
 from cutscore.songs.matching.stretches import Songs, best_stretches, slot_middles
 
@@ -56,9 +56,12 @@ class Ranker:
 
     def __init__(self, matcher: Matcher, story: Story) -> None:
         self.matcher, self.story = matcher, story
-        pseudo_songs = [matcher.pseudo_song(clip.features) for clip in story.clips]
-        self.pseudo = np.concatenate(pseudo_songs)
-        self.emotion = footage_emotion(matcher, story.clips, story.weights, pseudo_songs)
+        self.pseudo = np.concatenate([matcher.pseudo_song(clip.features) for clip in story.clips])
+        self.arousal = footage_arousal(matcher, story, self.pseudo)
+
+    def emotion(self, progress: Progress) -> Emotion:
+        """The story's emotion. Only its valence takes the image-text model, which a ranking by sound does without."""
+        return Emotion(footage_valence(self.matcher, self.story, self.pseudo, progress), self.arousal)
 
     def rank(
         self,

@@ -21,7 +21,7 @@ _CLEAR_PULSE = 0.25
 def reason_for(ranker: Ranker, pairing: Pairing) -> str:
     music = pairing.music(segment_count(pairing.length))
     song = song_emotion(ranker.matcher, music)
-    wanted, offered = bisect(_FOOTAGE_ENERGY_STEPS, ranker.emotion.arousal), bisect(_SONG_ENERGY_STEPS, song.arousal)
+    wanted, offered = bisect(_FOOTAGE_ENERGY_STEPS, ranker.arousal), bisect(_SONG_ENERGY_STEPS, song.arousal)
     tone = _adjective(song.valence, (-0.1, 0.4), ("dark", "even-tempered", "cheerful"))
     tempo = pairing.song.tempo
     has_pulse = tempo and music[:, SOUND_FEATURES.index("pulse")].mean() > _CLEAR_PULSE
