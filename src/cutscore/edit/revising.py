@@ -5,8 +5,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from cutscore.analysis.footage.story import ClipRange
-from cutscore.core import CutscoreError
+from cutscore.core import CutscoreError, Progress, quiet
 from cutscore.edit.alternatives import alternatives, repeated_seconds
+from cutscore.edit.close_looks import framed
 from cutscore.edit.editor import Edit
 from cutscore.edit.footage.material import Material, in_story
 from cutscore.edit.shots import seconds_before_ban, shots_of
@@ -27,17 +28,17 @@ class Other(NamedTuple):
 class Reviser:
     """Gives changed copies of one plan. A `place` counts shots from 0, and names a cut by the shot that it opens."""
 
-    def __init__(self, plan: Plan, material: Material, options: EditOptions) -> None:
+    def __init__(self, plan: Plan, material: Material, options: EditOptions, progress: Progress = quiet) -> None:
         if any(shot.crop for shot in plan.shots):
             options = options.but(aspect=Fraction(plan.picture.width, plan.picture.height))
-        self.plan, self._material, self._options = plan, material, options
+        self.plan, self._material, self._options, self._progress = plan, material, options, progress
         self._cuts, self._rate = plan.cut_frames, plan.picture.rate
         if lost := {shot.source for shot in plan.shots}.difference(material.story.paths):
             raise CutscoreError(f"{min(lost)}: is in the cut, but not among the usable footage")
         self._shown = in_story(material.story, (shot.source_range for shot in plan.shots))
 
     def others(self, place: int) -> list[Other]:
-        """Shots that could take this one's place, best first."""
+        """Shots that could take this one's place, best first. A crop is aimed roughly until its shot is chosen."""
         old, spans = self.plan.shots[place], alternatives(self._material, self._shown, place, _OTHERS)
         timing = {"start": old.start, "duration": old.duration, "dissolve": old.dissolve}
         frames = self._cuts[place + 1] - self._cuts[place]
@@ -45,12 +46,13 @@ class Reviser:
         return list(map(Other, shots, (repeated_seconds(spans, self._shown) > 0).tolist(), strict=True))
 
     def with_shots(self, place: int, *shots: Shot) -> Plan:
-        """The plan with `shots` in place of as many from `place` on. No dissolve after one runs on into a ban."""
+        """The plan with `shots` in place of as many from `place` on, framed. No dissolve runs on into a ban."""
         listed = [*self.plan.shots[:place], *shots, *self.plan.shots[place + len(shots) :]]
         for after, shown in enumerate(in_story(self._material.story, (shot.source_range for shot in shots)), place + 1):
             if after < len(listed) and (room := seconds_before_ban(self._material, shown)) < listed[after].dissolve:
                 listed[after] = listed[after].but(dissolve=max(int(room * self._rate + 0.02), 0) / self._rate)
-        return Plan.model_validate(dict(self.plan) | {"shots": listed})
+        plan = Plan.model_validate(dict(self.plan) | {"shots": listed})
+        return framed(plan, range(place, place + len(shots)), self._material.story, self._progress)
 
     def reach(self, place: int) -> range:
         """The frames to which a cut can move: both of its shots must have the footage, and be long enough to see."""

@@ -10,7 +10,7 @@ from cutscore.analysis.segments import SEGMENT_SECONDS
 from cutscore.core import limits
 from cutscore.edit.editor import Edit
 from cutscore.edit.footage.material import Material
-from cutscore.edit.retouching import WORTH_STABILISING, drifting, exposures, following
+from cutscore.edit.retouching import WORTH_STABILISING, drifting, exposures, resting_view
 from cutscore.edit.subclip import Subclip
 from cutscore.media.pictures import Size, has_shape_of
 from cutscore.plan import Picture, Shot, View
@@ -47,7 +47,7 @@ def shots_of(edit: Edit, material: Material, picture: Picture, options: EditOpti
             start=shots[-1].end if shots else Fraction(0),
             duration=subclip.frames / story.rate,
             crop=crop,
-            views=_views(story, span, subclip.take, inwards=number % 2 == 0) if crop or facts.is_photo else (),
+            views=_views(story, span, inwards=number % 2 == 0) if crop or facts.is_photo else (),
             steady=not edit.is_final and bool(appraisal.shake[segments].max() > WORTH_STABILISING),
             exposure=float(stops[number]),
             dissolve=_dissolve(material, spans[number - 1], subclip, options.dissolve if number else 0),
@@ -68,13 +68,11 @@ def _exact_start(subclip: Subclip, rate: Fraction) -> Fraction:
     return Fraction(round(subclip.start * 1000), 1000)
 
 
-def _views(story: Story, span: ClipRange, take: ClipRange, *, inwards: bool) -> tuple[View, ...]:
-    """Views that follow the subject of a clip, or zoom slowly on that of a photo."""
-    around, seconds = story.segments_in(span.padded(SEGMENT_SECONDS).within(take)), float(span.duration)
-    aims = following(story, around, float(span.start), seconds)
-    if story.clips[span.source].facts.is_photo:
-        aims = drifting(aims[0][1:3], seconds, inwards=inwards)
-    return tuple(View(**{name: round(value, 3) for name, value in aim._asdict().items()}) for aim in aims)
+def _views(story: Story, span: ClipRange, *, inwards: bool) -> tuple[View, ...]:
+    """A still view of a clip, or a slow zoom on a photo. `close_looks.py` aims a crop better."""
+    view = resting_view(story, story.segments_in(span))
+    is_photo = story.clips[span.source].facts.is_photo
+    return drifting(view, float(span.duration), inwards=inwards) if is_photo else (view,)
 
 
 def _dissolve(material: Material, before: ClipRange, after: Subclip, seconds: float) -> Fraction:

@@ -17,7 +17,7 @@ from cutscore.core import CutscoreError, MediaError, Progress, quiet
 from cutscore.core.digests import digests_of
 from cutscore.core.outputs import check_suffix, make_folder
 from cutscore.core.paths import as_file
-from cutscore.core.workers.pool import Pool
+from cutscore.core.workers.pool import Finished, Pool
 from cutscore.edit.footage.material import material_of
 from cutscore.edit.footage.reading import read_footage
 from cutscore.jobs.batch_list import Row, read_rows
@@ -25,6 +25,7 @@ from cutscore.jobs.calls import public_call
 from cutscore.jobs.make import Job, check_resources
 from cutscore.jobs.results import OUTPUT_SUFFIXES, check_results_against, result_files, write_results
 from cutscore.media.discovery import FOOTAGE, SONGS, Found, find
+from cutscore.plan import Plan
 from cutscore.request import MakeRequest, SongOptions
 from cutscore.request.jobs import BatchRequest
 from cutscore.songs.library.searching import check_library
@@ -56,6 +57,13 @@ class _Task(NamedTuple):
     songs: list[Pairing]
     digests: dict[Path, str]
     """Known here already, so that the worker need not read the files for them."""
+
+
+class _Result(NamedTuple):
+    row: Row
+    request: MakeRequest
+    plans: list[Plan]
+    digests: dict[Path, str]
 
 
 @public_call
@@ -90,10 +98,13 @@ def batch(request: BatchRequest, *, progress: Progress = quiet) -> list[BatchRes
 
     with opened_pool(request.scheduler) as pool:
         usable = _analysed_ahead(due, pool, progress)
-        with closing(pool.each(_cut_and_write, _tasks(due, usable, outcomes))) as finished:
-            for task, future in finished:
-                with outcomes.noting_failure(task.row):
-                    outcomes.note(task.row, "made", song=future.result())
+        with (
+            closing(pool.each(_cut, _tasks(due, usable, outcomes))) as drafted,
+            closing(pool.each(_write, _finished(drafted, pool, outcomes))) as written,
+        ):
+            for result, future in written:
+                with outcomes.noting_failure(result.row):
+                    outcomes.note(result.row, "made", song=future.result())
     return [outcomes.by_line[row.line] for row in rows]
 
 
@@ -148,6 +159,21 @@ def _tasks(videos: list[_Video], usable: Callable[[list[Found]], list[Found]], o
             yield task
 
 
-def _cut_and_write(task: _Task) -> Path | None:
-    write_results(task.job.request, task.job.plans(task.songs, quiet), quiet, task.digests)
-    return task.songs[0].path if task.songs else None
+def _cut(task: _Task) -> list[Plan]:
+    return task.job.drafts(task.songs, quiet)
+
+
+def _finished(drafted: Finished[_Task, list[Plan]], pool: Pool, outcomes: _Outcomes) -> Iterator[_Result]:
+    """Hand out each video's close looks from this process, whose library keeps them for every other video."""
+    for task, future in drafted:
+        plans = None
+        with outcomes.noting_failure(task.row):
+            plans = task.job.finished(future.result(), quiet, pool)
+        if plans:
+            yield _Result(task.row, task.job.request, plans, task.digests)
+
+
+def _write(result: _Result) -> Path | None:
+    write_results(result.request, result.plans, quiet, result.digests)
+    music = result.plans[0].music
+    return music.source if music.kind == "song" else None

@@ -7,7 +7,9 @@ from functools import cached_property
 from cutscore.composer.synthesis import read_bank
 from cutscore.core import Progress, quiet
 from cutscore.core.outputs import check_suffix
-from cutscore.core.workers.local import release_workers
+from cutscore.core.workers.local import LOCAL, release_workers
+from cutscore.core.workers.pool import Pool
+from cutscore.edit.close_looks import finished
 from cutscore.edit.footage.material import Material, material_of
 from cutscore.edit.footage.reading import read_footage
 from cutscore.edit.plans import editor_for, plans_to_score, plans_to_song
@@ -60,7 +62,7 @@ def check_resources(request: MakeRequest) -> None:
 
 @dataclass(frozen=True)
 class Job:
-    """A request with its analysed footage. Only `best_songs` reads the library, so `plans` can run on any worker."""
+    """A request with its analysed footage. Only `drafts` does without the library, and can run on any worker."""
 
     request: MakeRequest
     material: Material
@@ -79,8 +81,15 @@ class Job:
 
     def plans(self, songs: Sequence[Pairing], progress: Progress) -> list[Plan]:
         """A plan for each variant, cut to `songs` or, with none, to a score that is composed for it."""
+        return self.finished(self.drafts(songs, progress), progress)
+
+    def drafts(self, songs: Sequence[Pairing], progress: Progress) -> list[Plan]:
+        """The plans before any close look at their shots."""
         editor = editor_for(self.material, self._ranker, self.request)
         return list(plans_to_song(editor, songs) if songs else plans_to_score(editor, self.request, progress))
+
+    def finished(self, drafts: Sequence[Plan], progress: Progress, pool: Pool = LOCAL) -> list[Plan]:
+        return [finished(draft, self.material.story, progress, pool) for draft in drafts]
 
     @cached_property
     def _ranker(self) -> Ranker:

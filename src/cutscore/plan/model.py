@@ -14,7 +14,7 @@ from cutscore.plan.score import Score
 from cutscore.plan.shot import Placement, Shot
 from cutscore.plan.values import Duration, Exact, Source, Switch, Value, optional
 
-FORMAT_VERSION: Final = 2
+FORMAT_VERSION: Final = 3
 
 
 def _playable_rate(value: Fraction) -> Fraction:
@@ -75,7 +75,7 @@ class VisibleShot(NamedTuple):
 
 
 class Plan(Value):
-    version: Annotated[Literal[2], BeforeValidator(plan_version)] = FORMAT_VERSION
+    version: Annotated[Literal[3], BeforeValidator(plan_version)] = FORMAT_VERSION
     picture: Picture
     title: Title | None = optional(None)
     music: Annotated[Song | Score, Field(discriminator="kind"), BeforeValidator(_song_by_default)]

@@ -10,7 +10,9 @@ from pydantic import AfterValidator, Field
 from cutscore.core import TimeRange
 from cutscore.plan.values import Duration, Exact, Source, Switch, Value, optional
 
-MOST_ZOOM = 4
+LEAST_ZOOM, MOST_ZOOM = 0.1, 4
+STABILISING_ZOOM = 1.07
+"""A `steady` shot is this much closer, which leaves a margin in which its frame can follow the shake."""
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -45,7 +47,7 @@ class View(Value):
     time: Annotated[float, Field(ge=0)] = 0
     x: _Share = 0.5
     y: _Share = 0.5
-    zoom: Annotated[float, Field(ge=1, le=MOST_ZOOM)] = 1
+    zoom: Annotated[float, Field(ge=LEAST_ZOOM, le=MOST_ZOOM)] = 1
 
 
 def _in_order(views: tuple[View, ...]) -> tuple[View, ...]:
@@ -75,6 +77,11 @@ class Shot(Placement, _FromFile):
     @property
     def source_range(self) -> TimeRange[Path]:
         return TimeRange(self.source_start, self.source_time(self.duration), self.source)
+
+    @property
+    def crop_zoom(self) -> float:
+        """1 if a crop fills the frame. For a wider view its least zoom, at which it sits on the blurred fill."""
+        return min([1, *(view.zoom for view in self.views)])
 
     def dissolve_frames(self, rate: Fraction) -> int:
         """The frames of dissolve that it asks for. `Plan.visible_shots` gives those that there is room for."""

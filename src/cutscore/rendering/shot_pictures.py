@@ -13,9 +13,9 @@ from cutscore.media.pictures import Frame, Size, even, fitted, has_shape_of
 from cutscore.media.planes import frame_of, planes_of
 from cutscore.media.shots import shot_frames, shot_thumbnails, shown_size
 from cutscore.plan import Shot, View
+from cutscore.plan.shot import STABILISING_ZOOM
 from cutscore.rendering.effects import exposed, windowed
 
-_STABILISING_ZOOM = 1.07  # This leaves a margin in which the window can follow the shake.
 _SMOOTHING_SECONDS = 0.3  # The camera's path is smoothed twice over this much on each side.
 
 
@@ -32,19 +32,19 @@ def _framed(shot: Shot, count: int, rate: Fraction, canvas: Size) -> Iterator[Fr
     """A moving window on a picture that is made just large enough for the closest view."""
     source = shown_size(shot.source)
     least, most = sorted([canvas[0] / source[0], canvas[1] / source[1]])
-    fills = shot.crop or has_shape_of(source, canvas)
-    size = canvas if fills else (even(source[0] * least), even(source[1] * least))
+    cover = max(most * shot.crop_zoom, least) if shot.crop else most if has_shape_of(source, canvas) else least
+    size = min(even(source[0] * cover), canvas[0]), min(even(source[1] * cover), canvas[1])
     views = shot.views or (View(),)
     keys = np.array([(view.time, view.x, view.y, view.zoom) for view in views]).T
     x, y, zooms = (np.interp(np.arange(count) / float(rate), keys[0], values) for values in keys[1:])
-    zooms *= _STABILISING_ZOOM if shot.steady else 1
-    cover = most if fills else least
+    widest = cover / most if shot.crop else 1  # The zoom at which the window just covers `size`.
+    zooms = np.maximum(zooms / widest, 1) * (STABILISING_ZOOM if shot.steady else 1)
     enlarged = min(cover * zooms.max(), max(1, cover))  # Enlarging past the source's own size is left to the window.
     whole = np.array([even(source[0] * enlarged), even(source[1] * enlarged)])
     scales = (whole / size).min() / zooms
     room = (whole - scales[:, None] * size).clip(0)
     # The margin that stabilising needs is kept clear of the picture's edges.
-    margin = np.minimum(scales[:, None] * size * (_STABILISING_ZOOM - 1) * shot.steady, room) / 2
+    margin = np.minimum(scales[:, None] * size * (STABILISING_ZOOM - 1) * shot.steady, room) / 2
     corners = (np.column_stack([x, y]) * whole - (whole - room) / 2).clip(margin, room - margin)
     if shot.steady:
         corners = (corners + _jitter(shot, count, rate) * np.sqrt(whole.prod())).clip(0, room)

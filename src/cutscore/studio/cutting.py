@@ -101,7 +101,7 @@ class Cutter:
     def reviser(self, work: Work, plan: Plan) -> Reviser:
         # With no length to fill, only sound footage is on offer, and a ban cannot leave too little.
         settings = self.settings(work).but(length=None)
-        return Reviser(plan, material_of(self._marked_footage(work), settings), settings)
+        return Reviser(plan, material_of(self._marked_footage(work), settings), settings, self.progress)
 
     def _footage(self, work: Work) -> Footage:
         if not (files := _found(work.footage, FOOTAGE)):

@@ -72,6 +72,8 @@ def _add_picture(spine: Element, resources: _Resources, clip: Clip, first: int, 
         add(element, "conform-rate", scaleEnabled=0)
     if clip.is_cropped:
         add(element, "adjust-conform", type="fill")
+    if clip.zoom < 1:
+        add(element, "adjust-transform", scale=f"{clip.zoom:g} {clip.zoom:g}")
 
 
 def _add_music(first_picture: Element, resources: _Resources, timeline: Timeline) -> None:

@@ -28,7 +28,7 @@ def left_out(plan: Plan, timeline: Timeline, suffix: str) -> list[str]:
     shots, pictures, music, rate = plan.shots, timeline.pictures, timeline.music, timeline.rate
     suffix = suffix.lower()
     is_xml, has_sound = suffix in (".xml", ".fcpxml"), any(clip.has_sound for clip in pictures)
-    uncropped_sizes = [clip.media.size for clip in pictures if clip.media.size and not clip.is_cropped]
+    unfilled = [clip.media.size for clip in pictures if clip.media.size and (clip.zoom < 1 or not clip.is_cropped)]
     dissolves = zip(pictures[1:], (each.shot.dissolve_frames(rate) for each in plan.visible_shots[1:]), strict=True)
 
     def loses_timing(clips: list[Clip]) -> bool:
@@ -40,7 +40,7 @@ def left_out(plan: Plan, timeline: Timeline, suffix: str) -> list[str]:
         "pans and zooms": any(shot.views for shot in shots),
         "steadying": any(shot.steady for shot in shots),
         "exposure changes": any(shot.exposure for shot in shots),
-        "the blurred fill": not all(has_shape_of(size, timeline.size) for size in uncropped_sizes),
+        "the blurred fill": not all(has_shape_of(size, timeline.size) for size in unfilled),
         "the part of a dissolve that has no footage or room": any(clip.dissolve < asked for clip, asked in dissolves),
         "the exact first frame of a clip of another rate": loses_timing(pictures),
         "the clips' own sound": suffix == ".edl" and has_sound,

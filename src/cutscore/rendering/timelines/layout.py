@@ -11,7 +11,7 @@ from cutscore.core import PlanError, nearest_frame
 from cutscore.media.pictures import Size
 from cutscore.media.references import MediaReference, picture_reference
 from cutscore.media.timecode import Timecode
-from cutscore.plan import Excerpt, Plan
+from cutscore.plan import Excerpt, Plan, Shot
 from cutscore.plan.shot import Placement
 
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -44,6 +44,8 @@ class Clip:
     """For how long the clip before runs on under this one's start."""
     note: str = ""
     is_cropped: bool = False
+    zoom: float = 1
+    """Of a crop, against one that fills the frame: less than 1 for a wider view."""
     has_sound: bool = False
 
     @property
@@ -115,6 +117,7 @@ def lay_out(plan: Plan, name: str, music: MediaReference, markers: Sequence[Mark
 
 def _pictures(plan: Plan) -> list[Clip]:
     rate, media_of = plan.picture.rate, cache(picture_reference)
+    canvas = plan.picture.width, plan.picture.height
     clips: list[Clip] = []
     for shot, first, frames, wanted in plan.visible_shots:
         media = media_of(shot.source, rate)
@@ -122,8 +125,15 @@ def _pictures(plan: Plan) -> list[Clip]:
         clip = Clip(media, shot.but(source_start=start), first, frames, note=as_text(shot.why or ""))
         dissolve = _run_on(clips[-1], wanted, rate) if wanted else 0
         has_sound = shot.sound and media.channels > 0
-        clips.append(replace(clip, dissolve=dissolve, is_cropped=shot.crop, has_sound=has_sound))
+        zoom = _zoom(shot, media.size or canvas, canvas)
+        clips.append(replace(clip, dissolve=dissolve, is_cropped=shot.crop, zoom=zoom, has_sound=has_sound))
     return clips
+
+
+def _zoom(shot: Shot, size: Size, canvas: Size) -> float:
+    """No view is wider than the whole picture."""
+    least, most = sorted([canvas[0] / size[0], canvas[1] / size[1]])
+    return max(shot.crop_zoom, least / most) if shot.crop else 1
 
 
 def _run_on(clip: Clip, wanted: int, rate: Fraction) -> int:

@@ -55,7 +55,7 @@ class _Items:
             item = self._add_item(track, clip, run_on)
             if (size := clip.media.size) and size != canvas:
                 choose = max if clip.is_cropped or has_shape_of(size, canvas) else min
-                percent = round(100 * choose(canvas[0] / size[0], canvas[1] / size[1]), 3)
+                percent = round(100 * clip.zoom * choose(canvas[0] / size[0], canvas[1] / size[1]), 3)
                 fill(_add_filter(item, _MOTION), parameterid="scale", name="Scale", value=percent)
             if clip.note:
                 fill(item, comments={"mastercomment1": clip.note})

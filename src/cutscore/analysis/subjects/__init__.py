@@ -1,0 +1,1 @@
+"""Finds people, faces, animals and vehicles in a range of a clip, and follows them through it."""
