@@ -4,6 +4,9 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 from cutscore.analysis.models.backbone import fetch_backbone
+from cutscore.analysis.models.detector import DETECTOR
+from cutscore.analysis.models.siglip import prepare_for_phrases, prepare_for_pictures
+from cutscore.core import quiet
 from support.making import groove, write_clip, write_song
 
 settings.register_profile(
@@ -21,7 +24,8 @@ settings.load_profile("seeded")
 def pytest_sessionstart(session):
     os.environ["OMP_NUM_THREADS"] = "1"  # Each core has a test of its own, and torch's idle threads would spin.
     if not hasattr(session.config, "workerinput"):  # Once, before the workers could race for it.
-        fetch_backbone()
+        for prepare in fetch_backbone, prepare_for_pictures, prepare_for_phrases, DETECTOR.prepare:
+            prepare(quiet)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -4,7 +4,7 @@ from .core.errors import (
     PlanError as PlanError,
     UsageError as UsageError,
 )
-from .jobs.analyze import ClipReport as ClipReport, SongReport as SongReport, analyze as analyze
+from .jobs.analyze import analyze as analyze
 from .jobs.batch import BatchResult as BatchResult, batch as batch
 from .jobs.compose import compose as compose
 from .jobs.demo import demo as demo
@@ -12,6 +12,7 @@ from .jobs.find import FoundMoment as FoundMoment, find as find
 from .jobs.index import IndexReport as IndexReport, index as index
 from .jobs.make import make as make
 from .jobs.render import render as render
+from .jobs.reports import ClipReport as ClipReport, SongReport as SongReport
 from .jobs.suggest import Suggestion as Suggestion, suggest as suggest
 from .jobs.upkeep import (
     LibrarySong as LibrarySong,

@@ -9,23 +9,20 @@ import pytest
 from hypothesis import given, strategies as st
 
 import cutscore
-from cutscore.analysis.cache.analysers import CLIP_ANALYSER
-from cutscore.analysis.cache.analysing import analyse_one
-from cutscore.analysis.footage.story import story_of
-from cutscore.analysis.models import backbone, text
+from cutscore.analysis.models import text
 from cutscore.analysis.models.fetching import FetchError, Published
+from cutscore.analysis.models.vocabulary import reference, things, things_shown
 from cutscore.analysis.sound.song import SongFacts, analyse_song
 from cutscore.core import quiet
 from cutscore.core.limits import MOST_LYRICS_BYTES
 from cutscore.lab.evaluation.words import SET
 from cutscore.songs.lyrics.reading import LyricsFiles, sung_lines
-from cutscore.songs.lyrics.theme import theme_of, things_shown
+from cutscore.songs.lyrics.theme import theme_of
 from support.making import groove, write_song
 
 SEA = "Waves roll in on the sandy beach\nThe ocean's café is out of reach"
 OFFICE = "The meeting runs till half past four\nThere's paperwork on every floor"
 UNTAGGED = SongFacts(10, 0, 10, None, None, None)
-SEASHORE, BEAGLE, PUG = 978, 162, 254
 
 
 @pytest.fixture
@@ -41,15 +38,12 @@ def offline(monkeypatch):
 
     monkeypatch.setattr(Published, "fetch", refuse)
     text._loaded.cache_clear()
-    backbone.class_names.cache_clear()
     return asked
 
 
-def showing(clip, *classes):
-    seen = analyse_one(clip, CLIP_ANALYSER, quiet)
-    content = np.zeros_like(seen.content)
-    content[:, classes] = 12
-    return story_of({clip: replace(seen, content=content)})
+def showing(*shown):
+    """Embeddings of views that show these things."""
+    return reference().things[[things().index(thing) for thing in shown]]
 
 
 def scores(clip, **options):
@@ -98,11 +92,11 @@ def test_lyrics_and_genre_are_read_from_tags(tmp_path, suffix):
     assert (facts.lyrics, facts.genre) == (SEA, "Folk")
 
 
-def test_what_the_footage_shows_lifts_the_song_about_it(clip):
-    assert list(things_shown(showing(clip, SEASHORE, BEAGLE, PUG))) == ["dog", "seashore"]
+def test_what_the_footage_shows_lifts_the_song_about_it():
+    assert list(things_shown(showing("a beach", "a dog", "a dog"), 2)) == ["a dog", "a beach"]
     embeddings = np.array([text.text_embedding(SEA), text.text_embedding(OFFICE), np.zeros(text.WIDTH)])
-    sea, office, wordless = theme_of(showing(clip, SEASHORE), None).matches(embeddings)
-    assert (sea.lift > 0.1, "seashore" in sea.subject, office, wordless) == (True, True, None, None)
+    sea, office, wordless = theme_of(showing("a beach"), None).matches(embeddings)
+    assert (sea.lift > 0.1, "a beach" in sea.subject, office, wordless) == (True, True, None, None)
 
 
 @pytest.mark.parametrize("library", [False, True])

@@ -107,6 +107,11 @@ def analyze(file: str, plot: bool, output: str | None, overwrite: bool, json: bo
     else:
         cuts = " ".join(f"{cut:.2f}" for cut in report.cuts) or "none"
         say(f"Picture   {report.width}×{report.height}, {report.rate:g} frames a second", f"Cuts      {cuts}")
+        say(*(f"Shows     {each.start:.1f} to {each.end:.1f} s: {', '.join(each.things)}" for each in report.scenes))
+        names = Counter(subject.name for subject in report.subjects if subject.kind != "other")
+        say(f"Subjects  {', '.join(f'{name} ×{count}' for name, count in names.most_common()) or 'none'}")
+        for sentence in report.sentences:
+            say(f"Speech    {sentence.start:.2f} to {sentence.end:.2f} s: {sentence.text or '(unclear)'}")
     say(f"Valence   {report.valence:+.2f} (dark -1, cheerful +1)")
     say(f"Arousal   {report.arousal:+.2f} (calm -1, lively +1)", *[f"Wrote {output}"] * bool(output))
 

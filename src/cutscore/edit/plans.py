@@ -52,14 +52,15 @@ def plans_to_score(editor: Editor, options: ScoreOptions, progress: Progress) ->
     story, ranker = editor.material.story, editor.ranker
     length = editor.options.length or min(editor.usable_seconds, _USUAL_SCORE_SECONDS)
     check_duration(Fraction(length), "the video")
-    tempo = usual_tempo(options.mood, *ranker.emotion)
+    assert options.mood, "`with_mood` chooses one"
+    tempo = usual_tempo(options.mood, ranker.arousal)
     rhythm = even_rhythm(tempo, story.rate, _frames(editor, length), editor.options.pace)
     for edit, seed in zip(editor.edits(Music(length, rhythm)), editor.seeds, strict=True):
         frames = [subclip.frames for subclip in edit.subclips]
         starts = [float(frame / story.rate) for frame in accumulate(frames[:-1], initial=0)]
         shown = [story.segments_in(subclip.source_range(story.rate)) for subclip in edit.subclips]
         speeds = np.array([story.column("speed")[segments].mean() for segments in shown])
-        cues = cues_of_edit(sum(frames) / story.rate, starts, speeds, ranker.emotion)
+        cues = cues_of_edit(sum(frames) / story.rate, starts, speeds)
         pseudo = ranker.pseudo[np.repeat([segments[0] for segments in shown], frames)[::_FRAMES_A_ROW]]
         score = best_score(cues, pseudo, ranker.matcher, options.but(seed=seed), progress)
         if not (edit.is_final or editor.material.pins):

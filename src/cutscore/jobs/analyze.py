@@ -1,71 +1,37 @@
 """What cutscore hears in a song or sees in a clip."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
 import numpy as np
-from pydantic import BaseModel
 
 from cutscore.analysis.cache.analysers import CLIP_ANALYSER, CUTS_ANALYSER, SONG_ANALYSER
 from cutscore.analysis.cache.analysing import analyse_one
+from cutscore.analysis.cache.embeddings import clip_embeddings
+from cutscore.analysis.cache.subjects import subjects_of
 from cutscore.analysis.footage.appraisal import appraise
 from cutscore.analysis.footage.clip import MEASURES
+from cutscore.analysis.footage.embeddings import ClipEmbeddings
 from cutscore.analysis.footage.story import Story
-from cutscore.analysis.segments import SEGMENT_SECONDS
+from cutscore.analysis.models.vocabulary import things_shown
 from cutscore.analysis.sound.features import SOUND_FEATURES
+from cutscore.analysis.subjects.tracking import Track
 from cutscore.core import Floats, Progress, quiet
 from cutscore.core.outputs import check_suffix, check_writable, written_whole
 from cutscore.core.paths import PathLike, as_file, as_path
+from cutscore.jobs.reports import ClipReport, Scene, SongReport, Subject, lanes_of
+from cutscore.media.discovery import Found
 from cutscore.media.facts import has_moving_picture
 from cutscore.media.photos import is_photo
 from cutscore.rendering.formats import write_png
-from cutscore.rendering.plots.chart import Lane, draw_chart
+from cutscore.rendering.plots.chart import draw_chart
 from cutscore.songs.matching.matcher import load_matcher
 from cutscore.songs.matching.mood import song_emotion
 from cutscore.songs.matching.ranking import Ranker
 
-
-class SongReport(BaseModel, frozen=True):
-    """Times are seconds; valence and arousal run from −1 to 1."""
-
-    kind: Literal["song"] = "song"
-    path: Path
-    title: str | None
-    artist: str | None
-    duration: float
-    tempo: float | None
-    valence: float
-    arousal: float
-    beats: list[float]
-    downbeats: list[float]
-    sections: list[float]
-    """When each section starts."""
-    levels: list[float]
-    """For each 2 s, in dB against the song's fuller moments."""
-
-
-class ClipReport(BaseModel, frozen=True):
-    """Times are seconds; valence and arousal run from −1 to 1; the size is as shown, upright."""
-
-    kind: Literal["clip", "photo"]
-    path: Path
-    duration: float
-    width: int
-    height: int
-    rate: float
-    valence: float
-    arousal: float
-    cuts: list[float]
-    motion: list[float]
-    """For each 2 s, in picture sizes a second."""
-    lightness: list[float]
-    """For each 2 s, from 0 to 1."""
-    worth: list[float]
-    """For each 2 s, what the editor thinks of it: about 0 if plain, 1 for a highlight, and below 0 if flawed."""
-    merits: dict[str, list[float]]
-    """For each 2 s, from 0 to 1."""
-    flaws: dict[str, list[float]]
-    """For each 2 s. From 1 up, the editor leaves it out."""
+_THINGS_A_SCENE = 3
 
 
 def analyze(
@@ -82,7 +48,7 @@ def analyze(
     if picture:
         title = f"{path.name}: valence {report.valence:+.2f}, arousal {report.arousal:+.2f}"
         with written_whole(picture, overwrite=overwrite) as draft:
-            write_png(draw_chart(title, report.duration, _lanes(report)), draft)
+            write_png(draw_chart(title, report.duration, lanes_of(report)), draft)
     return report
 
 
@@ -119,29 +85,31 @@ def _clip_report(path: Path, progress: Progress) -> ClipReport:
         worth=_listed(appraisal.worth),
         merits={name: _listed(values) for name, values in appraisal.merits.items()},
         flaws={name: _listed(values) for name, values in appraisal.flaws.items()},
+        scenes=list(_scenes(clip_embeddings([Found(path, named=True)], progress)[path])),
+        subjects=list(map(_subject, subjects_of(path, clip, progress))),
+        sentences=[],
         **Ranker(load_matcher(), story).emotion(progress)._asdict(),
     )
 
 
-def _lanes(report: SongReport | ClipReport) -> list[Lane]:
-    if isinstance(report, SongReport):
-        return [
-            Lane("Level (dB) and sections", report.levels, SEGMENT_SECONDS, marks=report.sections),
-            Lane("Downbeats", marks=report.downbeats),
-            Lane(f"Beats ({report.tempo:.0f} BPM)" if report.tempo else "Beats", marks=report.beats),
-        ]
-    return [
-        Lane("Motion (picture sizes a second) and cuts", report.motion, SEGMENT_SECONDS, marks=report.cuts),
-        Lane("Lightness", report.lightness, SEGMENT_SECONDS),
-        Lane("Worth to the editor", report.worth, SEGMENT_SECONDS),
-        *(Lane(f"For: {name}", values, SEGMENT_SECONDS) for name, values in report.merits.items() if max(values) > 0.4),
-        *(
-            Lane(f"Against: {name}", values, SEGMENT_SECONDS)
-            for name, values in report.flaws.items()
-            if max(values) > 0.4
-        ),
-    ]
+def _scenes(clip: ClipEmbeddings) -> Iterator[Scene]:
+    """A scene goes on for as long as the thing that it opened on is among those most seen, up to a cut."""
+    views, sampling = clip.embeddings.astype(np.float32)[clip.facts.views], clip.sampling
+    seen, takes, firsts = [list(things_shown(view[None], _THINGS_A_SCENE)) for view in views], sampling.takes, [0]
+    for segment in range(1, len(views)):
+        if takes[segment] != takes[segment - 1] or seen[firsts[-1]][0] not in seen[segment]:
+            firsts.append(segment)
+    edges = np.array([*(sampling.opening(first) for first in firsts), float(sampling.duration)])
+    for (start, end), own in zip(pairwise(_listed(edges)), np.split(views, firsts[1:]), strict=True):
+        yield Scene(start=start, end=end, things=list(things_shown(own, _THINGS_A_SCENE)))
 
 
-def _listed(values: Floats) -> list[float]:
+def _subject(track: Track) -> Subject:
+    times = _listed(track.times)
+    return Subject(
+        kind=track.kind, name=track.name, start=times[0], end=times[-1], times=times, boxes=_listed(track.boxes)
+    )
+
+
+def _listed(values: Floats) -> list[Any]:
     return np.round(values.astype(float), 3).tolist()

@@ -154,7 +154,8 @@ def _tasks(videos: list[_Video], usable: Callable[[list[Found]], list[Found]], o
             footage = read_footage(usable(video.clips), video.request, quiet)
             job = Job(video.request, material_of(footage, video.request))
             songs = job.best_songs(usable(video.songs), quiet)
-            task = _Task(video.row, job, songs, digests_of([*footage.story.paths, *(song.path for song in songs)]))
+            digests = digests_of([*footage.story.paths, *(song.path for song in songs)])
+            task = _Task(video.row, job.ready_for(songs, quiet), songs, digests)
         if task:
             yield task
 

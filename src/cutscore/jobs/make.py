@@ -1,9 +1,10 @@
 """The main job: footage in, a music video out. A batch and the studio take the same steps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from cutscore.composer.scoring import with_mood
 from cutscore.composer.synthesis import read_bank
 from cutscore.core import Progress, quiet
 from cutscore.core.outputs import check_suffix
@@ -81,7 +82,11 @@ class Job:
 
     def plans(self, songs: Sequence[Pairing], progress: Progress) -> list[Plan]:
         """A plan for each variant, cut to `songs` or, with none, to a score that is composed for it."""
-        return self.finished(self.drafts(songs, progress), progress)
+        return self.finished(self.ready_for(songs, progress).drafts(songs, progress), progress)
+
+    def ready_for(self, songs: Sequence[Pairing], progress: Progress) -> Job:
+        """The job, with the mood of its score settled if there are no `songs`."""
+        return self if songs else replace(self, request=with_mood(self.request, self._ranker, progress))
 
     def drafts(self, songs: Sequence[Pairing], progress: Progress) -> list[Plan]:
         """The plans before any close look at their shots."""

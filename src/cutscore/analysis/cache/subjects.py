@@ -20,7 +20,9 @@ from cutscore.core.workers.pool import Pool
 
 SUBJECTS_ANALYSER = Analyser("subjects", 1, "Following subjects", Observations, as_one_task(observe), DETECTOR.prepare)
 
-_SLACK_SECONDS = Fraction(1, 20)  # A range that reaches no further than this past a cut or a segment's edge stops there.
+_SLACK_SECONDS = Fraction(
+    1, 20
+)  # A range that reaches no further than this past a cut or a segment's edge stops there.
 _MOST_SURVEYED_SEGMENTS = 30
 _LEAST_REPORTED_CONFIDENCE = 0.7
 

@@ -23,6 +23,13 @@ class Sampling:
         """How many cuts come before each frame pair."""
         return np.searchsorted(self.cuts, self.times + 1e-3)
 
+    def opening(self, segment: int) -> float:
+        """When what a segment shows began: at the cut before it, or else halfway from the frame pair before."""
+        if segment == 0:
+            return 0
+        earlier, take = np.searchsorted(self.cuts, self.times[segment - 1 : segment + 1] + 1e-3)
+        return float(self.cuts[take - 1] if take > earlier else self.times[segment - 1 : segment + 1].mean())
+
     def segments_in(self, start: float, end: float) -> Ints:
         """The segments sampled between two times, or else the nearest one on the same side of any cut."""
         first, stop = np.searchsorted(self.times, [start - 1e-3, end - 1e-3])

@@ -85,7 +85,9 @@ def moving_thing(seen: Observations) -> Track | None:
 
 
 def _kind(number: int) -> Kind:
-    return "animal" if number in ANIMALS else "vehicle" if number in VEHICLES else "face" if number == FACE else "person"
+    return (
+        "animal" if number in ANIMALS else "vehicle" if number in VEHICLES else "face" if number == FACE else "person"
+    )
 
 
 def _track(kind: Kind, name: str, confidence: float, first: int, boxes: Floats, seen: Observations) -> Track:

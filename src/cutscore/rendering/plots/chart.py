@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -10,21 +12,38 @@ from cutscore.rendering.plots.axis import TimeAxis
 from cutscore.rendering.text.drawing import draw_label
 
 _WIDTH, _MARGIN, _LABEL, _CURVE_HEIGHT, _MARKS_HEIGHT = 1200, 24, 26, 90, 26  # pixels
+_MOST_ROWS, _LETTER_WIDTH, _SPAN = 8, 7, "#b7cfec"
 _PAPER, _LANE, _INK, _CURVE, _MARK = "#ffffff", "#f1f3f6", "#22272e", "#6f9fd8", "#d1495b"
+
+
+class Span(NamedTuple):
+    start: float
+    end: float
+    label: str
 
 
 @dataclass(frozen=True)
 class Lane:
-    """A curve whose `values` each last `step` seconds, with a line at each of `marks` (seconds)."""
+    """A curve whose `values` each last `step` seconds, or labelled `spans`, with a line at each of `marks` (seconds)."""
 
     name: str
     values: Sequence[float] = ()
     step: float = 1
     marks: Sequence[float] = ()
+    spans: Sequence[Span] = ()
 
     @property
     def height(self) -> int:
-        return _CURVE_HEIGHT if self.values else _MARKS_HEIGHT
+        return _CURVE_HEIGHT if self.values else _MARKS_HEIGHT * (max(self.rows, default=0) + 1)
+
+    @cached_property
+    def rows(self) -> list[int]:
+        """For each span, the first row that is free when it starts. In a crowd, the last row takes the rest."""
+        ends, rows = [0.0] * _MOST_ROWS, []
+        for span in self.spans:
+            rows.append(next((row for row, end in enumerate(ends) if end <= span.start), _MOST_ROWS - 1))
+            ends[rows[-1]] = span.end
+        return rows
 
 
 def draw_chart(title: str, duration: float, lanes: Sequence[Lane]) -> Image.Image:
@@ -45,6 +64,11 @@ def draw_chart(title: str, duration: float, lanes: Sequence[Lane]) -> Image.Imag
         for value, (left, right) in zip(lane.values, pairwise([*starts, axis.right]), strict=True):
             level = bottom - lane.height * (value - low) / (high - low or 1)
             pen.rectangle((left, level, right, bottom), _CURVE)
+        for span, row in zip(lane.spans, lane.rows, strict=True):
+            left, right, level = axis.x(span.start), axis.x(min(span.end, duration)), top + row * _MARKS_HEIGHT
+            pen.rectangle((left, level + 1, max(right, left + 2), level + _MARKS_HEIGHT - 1), _SPAN, _PAPER)
+            if (letters := int(right - left - 6) // _LETTER_WIDTH) >= 3:
+                draw_label(image, (left + 4, level + 5), span.label, 13, _INK, letters)
         for x in (axis.x(min(mark, duration)) for mark in lane.marks):
             pen.line((x, top, x, bottom), _MARK)
     for x, label in axis.ticks():
