@@ -118,5 +118,25 @@ def ten_hours(footage: str, song: str) -> None:
     print(len(plan.shots))
 
 
+def stand_ins(footage: str, folder: str) -> None:
+    """Fills the folder with small files that the library takes for ten hours of the footage. A search opens none."""
+    from cutscore.analysis.cache.embeddings import CLIP_KEY, clip_embeddings
+    from cutscore.analysis.cache.store import opened_store, putting
+    from cutscore.core import quiet
+    from cutscore.core.digests import digests_of
+    from cutscore.media.discovery import FOOTAGE, find
+
+    clips = clip_embeddings(find([Path(footage)], FOOTAGE), quiet)
+    turns = int(36000 / sum(clip.facts.duration for clip in clips.values())) + 1
+    originals = {Path(folder, f"{turn}-{path.name}"): path for turn in range(turns) for path in clips}
+    Path(folder).mkdir()
+    for path in originals:
+        path.write_text(path.name)
+    digests = digests_of([*clips, *originals])
+    with opened_store() as store:
+        payloads = {path: store.get(*CLIP_KEY, digests[path]) for path in clips}
+        store.run_together(putting(*CLIP_KEY, digests[path], path, payloads[real]) for path, real in originals.items())
+
+
 if __name__ == "__main__":
     globals()[sys.argv[1]](*sys.argv[2:])

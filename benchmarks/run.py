@@ -81,6 +81,29 @@ class Bench:
         ours = timed(*PEERS, "ten_hours", self._data / "footage", song, cache=cache)
         report(f"Planning {int(ours.output)} shots from 10 hours, analysed", ours, "the song's length", 300)
 
+    def seeing(self) -> None:
+        baseline = DECODING, self._phone_decoding
+        report("`make` with no song, empty cache", self._make(self._phone, self._empty_cache(), music=None), *baseline)
+        plan, cache = self._scratch / "plan.json", self._empty_cache()
+        upright = partial(self._make, self._phone, cache, aspect="9:16", output=plan)
+        report("Planning `--aspect 9:16`, empty cache", upright(), *baseline)
+        report("The same, warm, another seed", upright(seed=1), *baseline)
+        report(
+            "`make --show animals`, empty cache",
+            self._make(self._phone, self._empty_cache(), show="animals", length=20),
+            *baseline,
+        )
+
+    def finding(self) -> None:
+        find = partial(job, "find", cache=(cache := self._empty_cache()))
+        minutes = copies([*self._clips, *self._clips[:26]], 1, self._work / "ten minutes")
+        first = find("a dog", minutes)
+        report("`find` in ten minutes, empty cache", first, DECODING, self._decoding(sorted(minutes.iterdir())))
+        timed(*PEERS, "stand_ins", minutes, hours := self._scratch / "ten hours", cache=cache)
+        for python, how in WAYS:
+            ours = find("a cyclist", hours, python=python)
+            report(f"`find` in ten hours, analysed{how}", ours, "the first `find` in ten minutes", first.seconds)
+
     def compose(self) -> None:
         video = joined([converted(clip, "360p", self._work) for clip in self._tens[:3]], self._work / "360p.mp4")
         baseline = timed(*PEERS, "farneback", video).seconds
@@ -129,8 +152,8 @@ class Bench:
         return Path(tempfile.mkdtemp(dir=self._scratch))
 
     def _make(self, footage: Path, cache: Path, **options: object) -> Timing:
-        output = self._scratch / "out.mp4"
-        return job("make", footage, cache=cache, music=self._song, length=60, output=output, overwrite=True, **options)
+        usual = {"music": self._song, "length": 60, "output": self._scratch / "out.mp4", "overwrite": True}
+        return job("make", footage, cache=cache, **{name: value for name, value in (usual | options).items() if value})
 
 
 def main() -> None:

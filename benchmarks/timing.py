@@ -16,9 +16,9 @@ import psutil
 _THROUGH_PYTHON = """
 import json, sys, time
 import cutscore
-name, subject, options = json.loads(sys.argv[1])
+name, subjects, options = json.loads(sys.argv[1])
 job, started = getattr(cutscore, name), time.perf_counter()
-job(subject, **options)
+job(*subjects, **options)
 print(time.perf_counter() - started)
 """
 
@@ -48,15 +48,15 @@ def timed(*command: object, cache: Path | None = None) -> Timing:
         return Timing(seconds, peak / 1e6, output.read())
 
 
-def job(name: str, subject: object, *, cache: Path, python: bool = False, **options: object) -> Timing:
+def job(name: str, *subjects: object, cache: Path, python: bool = False, **options: object) -> Timing:
     """Through the command or, with `python`, as a call in a program that has already imported it."""
     if python:
         timing = timed(
-            sys.executable, "-c", _THROUGH_PYTHON, json.dumps([name, subject, options], default=str), cache=cache
+            sys.executable, "-c", _THROUGH_PYTHON, json.dumps([name, subjects, options], default=str), cache=cache
         )
         return Timing(float(timing.output), timing.megabytes)
     flags = [f"--{key}" if value is True else f"--{key}={value}" for key, value in options.items()]
-    return timed(Path(sys.executable).with_name("cutscore"), name, subject, *flags, cache=cache)
+    return timed(Path(sys.executable).with_name("cutscore"), name, *subjects, *flags, cache=cache)
 
 
 def ffmpeg(*arguments: object) -> Timing:

@@ -8,6 +8,8 @@ from functools import cached_property
 from typing import Any, ClassVar, Protocol, get_type_hints
 
 import numpy as np
+import safetensors.numpy
+import xxhash
 from pydantic import TypeAdapter
 
 from cutscore.core import Progress
@@ -25,20 +27,22 @@ class AnyAnalysis(Protocol):
 
 @dataclass(frozen=True)
 class Archive[Analysis: AnyAnalysis]:
-    """Stores analyses of one type as NumPy archives, with their facts as JSON."""
+    """Stores analyses of one type as safetensors and a checksum, with their facts as JSON."""
 
     result: type[Analysis]
 
     def pack(self, analysis: Analysis) -> bytes:
-        arrays = {field.name: getattr(analysis, field.name) for field in fields(analysis)}
-        arrays["facts"] = np.frombuffer(self._facts.dump_json(analysis.facts), np.uint8)
-        np.savez(archive := io.BytesIO(), **arrays)
-        return archive.getvalue()
+        names = [field.name for field in fields(analysis)[1:]]
+        arrays = {name: np.asarray(getattr(analysis, name), order="C") for name in names}
+        content = safetensors.numpy.save(
+            arrays | {"facts": np.frombuffer(self._facts.dump_json(analysis.facts), np.uint8)}
+        )
+        return content + xxhash.xxh3_64_digest(content)
 
     def unpack(self, payload: bytes | None) -> Analysis | None:
-        """None if nothing is stored, or if what is stored fails the archive's checksums."""
+        """None if nothing is stored, or if what is stored fails its checksum."""
         try:
-            arrays = dict(np.load(io.BytesIO(payload or b"")))
+            arrays = _arrays_in(payload or b"")
             result: Callable[..., Analysis] = self.result
             return result(self._facts.validate_json(arrays.pop("facts").tobytes()), **arrays)
         except zipfile.BadZipFile, ValueError, EOFError, KeyError, TypeError, OSError, RuntimeError:
@@ -66,6 +70,13 @@ class Analyser[Item, Analysis: AnyAnalysis]:
     @cached_property
     def archive(self) -> Archive[Analysis]:
         return Archive(self.result)
+
+
+def _arrays_in(payload: bytes) -> dict[str, Any]:
+    content, checksum = payload[:-8], payload[-8:]
+    if checksum == xxhash.xxh3_64_digest(content):
+        return safetensors.numpy.load(content)
+    return dict(np.load(io.BytesIO(payload)))  # Releases up to 0.3.0 stored NumPy archives, which are slow to open.
 
 
 def as_one_task[Item, Analysis](analyse: Callable[[Item], Analysis]) -> Callable[[Item, Mapper], Analysis]:

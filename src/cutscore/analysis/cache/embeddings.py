@@ -31,7 +31,7 @@ FRAME_ANALYSER = Analyser(
 )
 
 _CLIP_ARCHIVE = Archive(ClipEmbeddings)
-_CLIP_KEY = "embeddings", 1000 * CLIP_ANALYSER.version + FRAME_ANALYSER.version  # It is made from both.
+CLIP_KEY = "embeddings", 1000 * CLIP_ANALYSER.version + FRAME_ANALYSER.version  # It is made from both.
 _TYPICAL_VIEWS = 16  # Their mean is then within about a quarter of the views' spread.
 
 
@@ -56,7 +56,7 @@ def clip_embeddings(files: Sequence[Found], progress: Progress) -> dict[Path, Cl
     """The embeddings of each file, in their order. A faulty one is skipped as `analyse_all` skips it."""
     with opened_store() as store:
         digests = file_digests(files, tally := Tally(), progress, LOCAL)
-        clips = {file.path: _CLIP_ARCHIVE.unpack(store.get(*_CLIP_KEY, digest)) for file, digest in digests.items()}
+        clips = {file.path: _CLIP_ARCHIVE.unpack(store.get(*CLIP_KEY, digest)) for file, digest in digests.items()}
         if missing := {file: digest for file, digest in digests.items() if not clips[file.path]}:
             clips |= _gathered(missing, store, tally, progress)
     usable = {path: clip for path, clip in clips.items() if clip}
@@ -78,7 +78,7 @@ def _gathered(digests: dict[Found, str], store: Store, tally: Tally, progress: P
     }
     current = digests_of(clips)
     store.run_together(
-        putting(*_CLIP_KEY, digest, file.path, _CLIP_ARCHIVE.pack(clips[file.path]))
+        putting(*CLIP_KEY, digest, file.path, _CLIP_ARCHIVE.pack(clips[file.path]))
         for file, digest in digests.items()
         if current.get(file.path) == digest
     )
