@@ -33,9 +33,21 @@ class ImageFeatures(NamedTuple):
     """(1632,): the mean of each channel in two earlier blocks, which keep the look that naming a thing discards."""
 
 
+class BackbonePass(NamedTuple):
+    features: ImageFeatures
+    maps: list[Floats]
+    """The feature maps at strides of 4, 8, 16 and 32 pixels, each (1, channels, rows, columns)."""
+
+
+def backbone_pass(picture: Pixels) -> BackbonePass:
+    """All that the network makes of an RGB picture shaped (height, width, 3)."""
+    features, *maps = _network().outputs(pictures=imagenet_planes(picture)[None])
+    return BackbonePass(ImageFeatures(*np.split(features[0], [CLASSES])), maps)
+
+
 def image_features(picture: Pixels) -> ImageFeatures:
     """The features of an RGB picture shaped (height, width, 3)."""
-    return ImageFeatures(*np.split(_network()(imagenet_planes(picture)[None])[0], [CLASSES]))
+    return backbone_pass(picture).features
 
 
 def imagenet_planes(picture: Pixels) -> Floats:
