@@ -123,7 +123,7 @@ def test_only_what_is_wanted_or_included_is_shown(drawn, song, tmp_path, options
         ({"show": ["rainbow", "an elephant"]}, '--show "an elephant": nothing in the footage shows that'),
         ({"show": "chessboard", "length": 20}, 'more than the 6.00 s of footage that is left by --show "chessboard"'),
         ({"show": "rainbow", "avoid": "rainbow"}, "all of it is ruled out"),
-        ({"show": "rainbow", "exclude": "a.mp4"}, "only 3.0 s of footage"),
+        ({"show": "chessboard", "exclude": "b.mp4@0-3"}, "only 3.0 s of footage"),
     ],
 )
 def test_too_little_to_show_is_said_and_nothing_is_written(drawn, song, tmp_path, options, fault):

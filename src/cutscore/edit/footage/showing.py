@@ -29,10 +29,10 @@ def unwanted_ranges(paths: Collection[Path], options: FootageOptions, progress: 
     unwanted = []
     for path, clip in clips.items():
         whole = TimeRange(0, float(clip.facts.duration), path)
-        if options.show:
-            unwanted += whole.without(shown[path])
+        faulty = whole.without(shown[path]) if options.show else []
         if avoided:
-            unwanted += whole.without(clear_ranges(path, clip.sampling, np.max([odds[path] for odds in avoided], 0)))
+            faulty += whole.without(clear_ranges(path, clip.sampling, np.max([odds[path] for odds in avoided], 0)))
+        unwanted += whole.without(whole.without(faulty))  # Joined where they overlap.
     return unwanted
 
 
