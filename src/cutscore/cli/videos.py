@@ -34,6 +34,16 @@ def suggest(ranking: list[cutscore.Suggestion], given: dict[str, Any]) -> Iterat
         yield from (f"   {song.path}", f"   {song.reason}")
 
 
+def find(moments: list[cutscore.FoundMoment], given: dict[str, Any]) -> Iterator[str]:
+    """List the moments that show something, best first."""
+    for moment in moments:
+        yield f"{moment.score:.2f}  {moment.path}@{moment.start:.1f}-{moment.end:.1f}"
+    if not moments:
+        yield f"Nothing shows that: {given['text']}"
+    if "sheet" in given:
+        yield f"Wrote {given['sheet']}"
+
+
 def compose(plan: cutscore.Plan, given: dict[str, Any]) -> Iterator[str]:
     """Compose a score that follows a video, and leave its picture untouched."""
     from cutscore.jobs.compose import scored_name
@@ -97,6 +107,11 @@ def analyze(file: str, plot: bool, output: str | None, overwrite: bool, json: bo
     else:
         cuts = " ".join(f"{cut:.2f}" for cut in report.cuts) or "none"
         say(f"Picture   {report.width}×{report.height}, {report.rate:g} frames a second", f"Cuts      {cuts}")
+        say(*(f"Shows     {each.start:.1f} to {each.end:.1f} s: {', '.join(each.things)}" for each in report.scenes))
+        names = Counter(subject.name for subject in report.subjects if subject.kind != "other")
+        say(f"Subjects  {', '.join(f'{name} ×{count}' for name, count in names.most_common()) or 'none'}")
+        for sentence in report.sentences:
+            say(f"Speech    {sentence.start:.2f} to {sentence.end:.2f} s: {sentence.text or '(unclear)'}")
     say(f"Valence   {report.valence:+.2f} (dark -1, cheerful +1)")
     say(f"Arousal   {report.arousal:+.2f} (calm -1, lively +1)", *[f"Wrote {output}"] * bool(output))
 
@@ -138,6 +153,7 @@ class _Studio(Command):
 COMMANDS = [
     Command(make, "MakeRequest"),
     _Suggest(suggest, "SuggestRequest"),
+    Command(find, "FindRequest"),
     Command(compose, "ComposeRequest"),
     analyze,
     Command(render, "RenderRequest"),
