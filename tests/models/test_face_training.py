@@ -56,7 +56,7 @@ def data(tmp_path):
 
 
 def test_the_teachers_boxes_are_shares_of_the_picture(data):
-    (faces,) = labels_of(red_square(192, 64)[None], load_teacher(data, "cpu"))
+    faces = labels_of(red_square(192, 64), load_teacher(data, "cpu"))
     assert len(faces)
     for left, top, right, bottom, _ in faces:
         assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((0.75, 0.5), abs=0.04)
@@ -94,7 +94,7 @@ def test_the_exported_graph_computes_what_the_network_does():
 
 
 def test_training_writes_a_detector(data):
-    request = TrainRequest(model="beats", data=data, output=data / "out")
+    request = TrainRequest(model="faces", data=data, output=data / "out")
     (graph,) = train_faces(request, quiet, steps=2, batch=2)
     cells = Network(graph)(*backbone.backbone_pass(portrait()).maps)
     assert cells.shape == (1, 5, 23, 40)
@@ -109,7 +109,7 @@ def test_a_missing_teacher_is_named(tmp_path):
 
 
 def test_the_figures_tell_the_detector_from_its_teacher(data):
-    figures = {each.name: each.value for each in evaluate_faces(EvaluateRequest(subject="beats", data=data), quiet)}
+    figures = {each.name: each.value for each in evaluate_faces(EvaluateRequest(subject="faces", data=data), quiet)}
     counts = [
         f"{photos} with a face, {who}"
         for who in ("cutscore", "teacher")

@@ -8,6 +8,7 @@ import numpy as np
 
 from cutscore.analysis.models.backbone import backbone_pass, fetch_backbone
 from cutscore.analysis.models.faces import faces_in, faces_on
+from cutscore.analysis.subjects.boxes import overlaps
 from cutscore.core import Floats, Pixels, Progress
 from cutscore.lab.evaluation.figures import Figure, plain, pooled, with_interval
 from cutscore.lab.training.faces.sources import Source, pictures_of, sources_in
@@ -33,7 +34,7 @@ def evaluate_faces(request: EvaluateRequest, progress: Progress) -> list[Figure]
     items = []
     for done, source in enumerate(sources, 1):
         for picture in pictures_of(source.path, _SECONDS_APART):
-            items.append(Labelled(source, picture, labels_of(picture[None], teacher)[0]))
+            items.append(Labelled(source, picture, labels_of(picture, teacher)))
         progress("Labelling faces", done, len(sources))
     found = [faces_in(item.picture) for item in items]
     people = [each for each in sources_in(request.data, "train", "valid", "test") if each.category == "person"]
@@ -79,19 +80,12 @@ def tally(found: Floats, labels: Floats, height: int) -> list[tuple[int, int]]:
     """
     is_matched = np.zeros(len(labels), bool)
     for box in found if len(labels) else ():
-        overlaps = _overlaps(box, labels) * ~is_matched
-        is_matched[overlaps.argmax()] |= overlaps.max() >= _LEAST_OVERLAP
+        fits = overlaps(box, labels) * ~is_matched
+        is_matched[fits.argmax()] |= fits.max() >= _LEAST_OVERLAP
     is_sure, heights = labels[:, 4] >= SURE, (labels[:, 3] - labels[:, 1]) * height
     right, wrong = int(is_matched[is_sure].sum()), len(found) - int(is_matched.sum())
     wanted = (is_matched[is_sure & (heights >= least)] for least in (_SMALL_FACE, _LARGE_FACE))
     return [(right, right + wrong), *((int(each.sum()), len(each)) for each in wanted)]
-
-
-def _overlaps(box: Floats, others: Floats) -> Floats:
-    sides = np.minimum(box[2:4], others[:, 2:4]) - np.maximum(box[:2], others[:, :2])
-    shared = sides.clip(0).prod(axis=1)
-    areas = (others[:, 2:4] - others[:, :2]).prod(axis=1) + (box[2:4] - box[:2]).prod()
-    return shared / (areas - shared)
 
 
 def _costs(pictures: Sequence[Pixels]) -> list[Figure]:

@@ -16,10 +16,10 @@ from cutscore.lab.training.faces.teacher import SURE, load_teacher
 from cutscore.lab.training.torch_graph import TorchGraph
 from cutscore.request.jobs import TrainRequest
 
-_SECONDS_APART = 1 / 3  # Between the frames that are taken from a clip.
+_SECONDS_APART = 1.25  # Between the frames that are taken from a clip.
 
 
-def train_faces(request: TrainRequest, progress: Progress, steps: int = 4000, batch: int = 128) -> list[Path]:
+def train_faces(request: TrainRequest, progress: Progress, steps: int = 3000, batch: int = 16) -> list[Path]:
     """Trains on what the teacher finds in the `train` splits, on a GPU if there is one."""
     weights, device = request.output / "faces.onnx", "cuda" if torch.cuda.is_available() else "cpu"
     teacher, sources = load_teacher(request.data, device), sources_in(request.data, "train")

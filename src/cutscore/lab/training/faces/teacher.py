@@ -24,14 +24,14 @@ def load_teacher(data: Path, device: str) -> TorchGraph:
     return TorchGraph(file.read_bytes(), slice(3), device)
 
 
-def labels_of(pictures: Pixels, teacher: TorchGraph) -> list[Floats]:
-    """The faces in each of `pictures` (n, height, width, 3), in the form of `faces_in`, doubtful ones included."""
-    planes = torch.tensor(pictures, device=teacher.device).permute(0, 3, 1, 2).float()
+def labels_of(picture: Pixels, teacher: TorchGraph) -> Floats:
+    """The faces in an RGB picture, in the form of `faces_in`, doubtful ones included."""
+    planes = torch.tensor(picture[None], device=teacher.device).permute(0, 3, 1, 2).float()
     found = []
     for side in _LONG_SIDES:
-        zoom = side / max(planes.shape[2:])
-        shape = [_SIDE_STEP * max(round(length * zoom / _SIDE_STEP), 1) for length in planes.shape[2:]]
+        zoom = side / max(picture.shape[:2])
+        shape = [_SIDE_STEP * max(round(length * zoom / _SIDE_STEP), 1) for length in picture.shape[:2]]
         heat, sizes, offsets = teacher(functional.interpolate(planes, shape, mode="bicubic").clamp(0, 255))
-        cells = torch.cat([heat, offsets.flip(1), sizes.flip(1)], 1).cpu().numpy()  # It gives y before x.
-        found.append([boxes_of(each, _STRIDE, shape, _DOUBTFUL) for each in cells])
-    return [distinct(np.vstack(boxes)) for boxes in zip(*found, strict=True)]
+        cells = torch.cat([heat, offsets.flip(1), sizes.flip(1)], 1)  # It gives y before x.
+        found.append(boxes_of(cells[0].cpu().numpy(), _STRIDE, shape, _DOUBTFUL))
+    return distinct(np.vstack(found))
