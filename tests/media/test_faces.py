@@ -8,7 +8,7 @@ from hypothesis import given, settings, strategies as st
 from cutscore.analysis.footage.clip import TRAITS
 from cutscore.analysis.footage.subject import subject_of
 from cutscore.analysis.footage.watching import analyse_clip
-from cutscore.analysis.models.faces import GRAPH, distinct, faces_in
+from cutscore.analysis.models.faces import GRAPH, faces_in, merged
 from support.faces import BACKGROUND, DARK_SKIN, LIGHT_SKIN, portrait
 from support.making import scenery, write_clip
 
@@ -66,9 +66,9 @@ def test_boxes_lie_inside_a_picture_of_any_shape(height, width):
     assert np.all(faces[:, :2] < faces[:, 2:4])
 
 
-def test_the_surest_of_boxes_that_overlap_is_kept():
-    boxes = np.array([[0.1, 0.1, 0.3, 0.3, 0.6], [0.11, 0.1, 0.31, 0.3, 0.9], [0.28, 0.1, 0.48, 0.3, 0.7]])
-    assert distinct(boxes).tolist() == boxes[1:].tolist()
+def test_boxes_of_one_face_are_averaged_and_its_neighbour_is_kept():
+    boxes = np.array([[0.1, 0.1, 0.3, 0.3, 0.6], [0.15, 0.1, 0.35, 0.3, 0.9], [0.3, 0.1, 0.5, 0.3, 0.7]])
+    assert merged(boxes) == pytest.approx(np.array([[0.13, 0.1, 0.33, 0.3, 0.9], boxes[2]]))
 
 
 def test_the_detector_is_under_a_megabyte():

@@ -8,7 +8,7 @@ from onnx import TensorProto
 from PIL import Image
 
 from cutscore.analysis.models import backbone
-from cutscore.analysis.models.faces import STRIDE, boxes_of, distinct
+from cutscore.analysis.models.faces import STRIDE, boxes_of, merged
 from cutscore.analysis.models.runtime import Network
 from cutscore.core import CutscoreError, quiet
 from cutscore.lab.evaluation.faces import evaluate_faces, tally
@@ -71,7 +71,7 @@ def test_labels_follow_a_picture_through_every_zoom_turn_and_flip(monkeypatch):
     views = batches.Batches([example], "cpu").draw(40, 96, 128)
     redness = []
     for picture, cells in zip(views.pictures.numpy(), views.cells.numpy(), strict=True):
-        for left, top, right, bottom, _ in distinct(boxes_of(cells[:5], STRIDE, (96, 128), 1)):
+        for left, top, right, bottom, _ in merged(boxes_of(cells[:5], STRIDE, (96, 128), 1)):
             redness.append(picture[0, int((top + bottom) * 48), int((left + right) * 64)])
     assert len(redness) > 20
     assert np.mean(redness) > 0.9  # The middle of a few lies under the next picture.

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache
 
-import cv2
 import numpy as np
 
 from cutscore.analysis.models.backbone import backbone_pass
@@ -13,8 +12,8 @@ from cutscore.core import Floats, Pixels
 GRAPH = WEIGHTS / "faces.onnx"
 STRIDE = 8
 """Pixels between the cells of the network's output."""
-_LEAST_CONFIDENCE = 0.7  # Chosen on the valid split.
-_MOST_OVERLAP = 0.3  # Intersection over union. Two boxes that share more show the same face.
+_LEAST_CONFIDENCE = 0.8  # Chosen on the valid split, where nine boxes in ten are then right.
+_SAME_FACE = 0.5  # Two boxes show one face if this share of the smaller lies in the other.
 
 
 def faces_in(picture: Pixels) -> Floats:
@@ -27,7 +26,8 @@ def faces_in(picture: Pixels) -> Floats:
 
 def faces_on(maps: Sequence[Floats], shape: Sequence[int]) -> Floats:
     """`faces_in` a picture of `shape` (height, width), for a caller that has its feature maps already."""
-    return distinct(boxes_of(_network()(*maps)[0], STRIDE, shape, _LEAST_CONFIDENCE))
+    boxes = boxes_of(_network()(*maps)[0], STRIDE, shape, _LEAST_CONFIDENCE)
+    return merged(boxes[np.all(boxes[:, :2] < boxes[:, 2:4], axis=1)])  # One wholly outside the picture has no area.
 
 
 def boxes_of(cells: Floats, stride: int, shape: Sequence[int], least_confidence: float) -> Floats:
@@ -44,11 +44,17 @@ def boxes_of(cells: Floats, stride: int, shape: Sequence[int], least_confidence:
     return np.column_stack([corners.clip(0, 1), seen[:, 0]]).astype(np.float32)
 
 
-def distinct(boxes: Floats) -> Floats:
-    """Non-maximum suppression: the surest box of each face, surest first."""
-    sizes = boxes[:, 2:4] - boxes[:, :2]
-    kept = cv2.dnn.NMSBoxes(np.hstack([boxes[:, :2], sizes]).tolist(), boxes[:, 4].tolist(), 0, _MOST_OVERLAP)
-    return boxes[list(kept)]
+def merged(boxes: Floats) -> Floats:
+    """One box for each face, surest first: the mean of the boxes that cells see of it, at their best confidence."""
+    faces = []
+    while len(boxes):
+        surest, starts, stops = boxes[:, 4].argmax(), boxes[:, :2], boxes[:, 2:4]
+        shared = np.minimum(stops, stops[surest]) - np.maximum(starts, starts[surest])
+        areas = (stops - starts).prod(axis=1)
+        is_same = shared.clip(0).prod(axis=1) >= _SAME_FACE * np.minimum(areas, areas[surest])
+        faces.append([*np.average(boxes[is_same, :4], axis=0, weights=boxes[is_same, 4]), boxes[surest, 4]])
+        boxes = boxes[~is_same]
+    return np.array(faces, np.float32).reshape(-1, 5)
 
 
 @cache

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+import cv2
 import numpy as np
 import torch
 from torch.nn import functional
 
-from cutscore.analysis.models.faces import boxes_of, distinct
+from cutscore.analysis.models.faces import boxes_of
 from cutscore.core import CutscoreError, Floats, Pixels
 from cutscore.lab.training.torch_graph import TorchGraph
 
@@ -14,6 +15,7 @@ SURE = 0.5
 """The teacher's confidence from which a box counts as a face."""
 _DOUBTFUL = 0.25  # A box between this and `SURE` counts neither as a face nor as a mistake.
 _STRIDE, _SIDE_STEP = 4, 32  # Pixels: between its cells, and what each side of its input must be a multiple of.
+_MOST_OVERLAP = 0.3  # Intersection over union. Of two boxes that share more, the surer is kept.
 _LONG_SIDES = (288, 576)  # Pixels. It is surer of a close-up at the first, and of a small face at the second.
 
 
@@ -34,4 +36,6 @@ def labels_of(picture: Pixels, teacher: TorchGraph) -> Floats:
         heat, sizes, offsets = teacher(functional.interpolate(planes, shape, mode="bicubic").clamp(0, 255))
         cells = torch.cat([heat, offsets.flip(1), sizes.flip(1)], 1)  # It gives y before x.
         found.append(boxes_of(cells[0].cpu().numpy(), _STRIDE, shape, _DOUBTFUL))
-    return distinct(np.vstack(found))
+    boxes = np.vstack(found)
+    rectangles = np.hstack([boxes[:, :2], boxes[:, 2:4] - boxes[:, :2]])
+    return boxes[list(cv2.dnn.NMSBoxes(rectangles.tolist(), boxes[:, 4].tolist(), 0, _MOST_OVERLAP))]
