@@ -54,7 +54,7 @@ def merged(boxes: Floats) -> Floats:
         is_same = shared.clip(0).prod(axis=1) >= _SAME_FACE * np.minimum(areas, areas[surest])
         faces.append([*np.average(boxes[is_same, :4], axis=0, weights=boxes[is_same, 4]), boxes[surest, 4]])
         boxes = boxes[~is_same]
-    return np.array(faces, np.float32).reshape(-1, 5)
+    return np.array(faces, np.float32).reshape(-1, 5).clip(0, 1)  # Rounding can put a mean past the edge.
 
 
 @cache
