@@ -23,7 +23,7 @@ def montage_cues(seconds, seed):
     cuts, times = cuts[cuts < seconds - 1], np.arange(round(seconds * 10)) / 10
     motion = rng.uniform(0.05, 0.95, len(cuts) + 1)[np.searchsorted(cuts, times, "right")]
     duration = Fraction(round(seconds * 30), 30)
-    return Cues(duration, tuple(cuts), motion, rng.uniform(0, 0.9, len(times)), 10)
+    return Cues(duration, tuple(cuts), motion, rng.uniform(0, 0.9, len(times)), 10, rng.uniform(-1, 1, 2)[1])
 
 
 @settings(max_examples=30)

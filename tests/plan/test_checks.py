@@ -122,5 +122,5 @@ def test_no_plan_that_make_cuts_to_a_song_is_refused(footage, song, tmp_path, le
 @settings(max_examples=8)
 @given(st.integers(45, 180), st.sampled_from(["happy", "tense", "sad", "calm"]))
 def test_no_score_that_is_composed_is_refused(footage, song, frames, mood):
-    (score,) = compose_candidates(cues_of_edit(seconds := Fraction(frames, 30), [0], np.ones(1)), mood=mood)
+    (score,) = compose_candidates(cues_of_edit(seconds := Fraction(frames, 30), [0], np.ones(1), 0), mood=mood)
     check_sources(but(plan_of([(footage / "clip1.mp4", 0, seconds)], song), music=score))

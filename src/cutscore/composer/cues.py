@@ -10,10 +10,10 @@ from cutscore.core import Floats, UsageError
 
 @dataclass(frozen=True, eq=False)
 class Cues:
-    """A video's length, cuts and motion.
+    """A video's length, cuts, motion and arousal.
 
     `motion` is flow speed and `saliency` the rise in motion, each from 0 to 1 as a percentile of real footage. Sample
-    i of either stands for the time from i / `rate` to (i + 1) / `rate`.
+    i of either stands for the time from i / `rate` to (i + 1) / `rate`. `arousal` runs from -1 to 1.
     """
 
     duration: Fraction
@@ -21,6 +21,7 @@ class Cues:
     motion: Floats
     saliency: Floats
     rate: float
+    arousal: float = 0.0
 
     def __post_init__(self) -> None:
         if not self.duration > 0 or not 0 < self.rate < np.inf:
@@ -28,8 +29,8 @@ class Cues:
         for name, curve in (("motion", self.motion), ("saliency", self.saliency)):
             if curve.ndim != 1 or not len(curve) or not np.all((curve >= 0) & (curve <= 1)):
                 raise UsageError(f"The {name} curve must be a row of at least one value, each from 0 to 1.")
-        if not np.isfinite(self.cuts).all():
-            raise UsageError("Cut times must be finite.")
+        if not np.isfinite([*self.cuts, self.arousal]).all():
+            raise UsageError("Cut times and arousal must be finite.")
 
     def inner_cuts(self) -> Floats:
         """The cuts that lie inside the video, in order."""

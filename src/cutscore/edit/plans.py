@@ -60,7 +60,7 @@ def plans_to_score(editor: Editor, options: ScoreOptions, progress: Progress) ->
         starts = [float(frame / story.rate) for frame in accumulate(frames[:-1], initial=0)]
         shown = [story.segments_in(subclip.source_range(story.rate)) for subclip in edit.subclips]
         speeds = np.array([story.column("speed")[segments].mean() for segments in shown])
-        cues = cues_of_edit(sum(frames) / story.rate, starts, speeds)
+        cues = cues_of_edit(sum(frames) / story.rate, starts, speeds, ranker.arousal)
         pseudo = ranker.pseudo[np.repeat([segments[0] for segments in shown], frames)[::_FRAMES_A_ROW]]
         score = best_score(cues, pseudo, ranker.matcher, options.but(seed=seed), progress)
         if not (edit.is_final or editor.material.pins):

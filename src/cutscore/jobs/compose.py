@@ -49,7 +49,7 @@ def compose(request: ComposeRequest, *, progress: Progress = quiet) -> Plan:
     clip = analyse_one(source, CLIP_ANALYSER, progress)
     ranker = Ranker(load_matcher(), Story([source], [clip]))
     options = with_mood(request, ranker, progress)
-    cues = cues_of_video(analyse_one(source, DYNAMICS_ANALYSER, progress))
+    cues = cues_of_video(analyse_one(source, DYNAMICS_ANALYSER, progress), ranker.arousal)
     score = best_score(
         cues, ranker.pseudo, ranker.matcher, options, progress, count=request.takes, weights=request.composer
     )

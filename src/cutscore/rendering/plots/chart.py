@@ -24,7 +24,7 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Lane:
-    """A curve whose `values` each last `step` seconds, or labelled `spans`, with a line at each of `marks` (seconds)."""
+    """A curve whose `values` each last `step` seconds, or labelled `spans`, with a line at each of `marks`."""
 
     name: str
     values: Sequence[float] = ()

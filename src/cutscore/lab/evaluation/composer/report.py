@@ -73,7 +73,7 @@ def scored_montages(
         progress("Scoring montages", done, len(lengths))
         shots, seed = random_pieces(clips, seconds, rng), int(rng.integers(2**31))
         video = montage(shots)
-        cues = cues_of_video(analyse_one(video, DYNAMICS_ANALYSER, quiet))
+        cues = cues_of_video(analyse_one(video, DYNAMICS_ANALYSER, quiet), 0)
         cues = replace(cues, cuts=tuple(cuts_of(shots).tolist()))
         with scratch_folder() as folder:
             output = folder / "scored.mp4"
