@@ -14,6 +14,7 @@ _MODELS = {
     "matcher": ("", "Train MDNN, PDSM, PDCC and the mood heads."),
     "landmarks": ("", "Fit the anchors that a search of the library goes by."),
     "search": ("", "Embed the vocabulary, and calibrate the scores of `find`."),
+    "faces": ("", "Train the face detector on its teacher's boxes."),
     "beats": ("", "Train the beat and downbeat network."),
     "composer": ("size tokens resume compiled", "Train the double Transformer on a folder of MIDI, or go on training."),
 }
@@ -23,6 +24,7 @@ _SUBJECTS = {
     "backbones": ("repeats seed", "Ranking accuracy with the first paper's VGG-16 (553 MB), and with MobileNetV3."),
     "image-text": ("repeats seed", "Ranking accuracy with the image-text model, and with MobileNetV3."),
     "search": ("", "How often `find` puts the right clip first or rightly finds nothing; `--show` and `--avoid`."),
+    "faces": ("split", "Faces found and falsely found, beside the teacher's."),
     "raw-footage": ("", "Whether livelier unedited clips get livelier songs, and how many songs ever come first."),
     "beats": ("", "Beat and downbeat F-measure on recordings not trained on, beside librosa."),
     "editor": ("split seed", "Cuts on the beat, planted flaws and highlights, spread and pace, for both editors."),

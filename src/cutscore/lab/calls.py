@@ -15,6 +15,7 @@ _TRAINERS = {
     "matcher": "matcher.export:train_matcher",
     "landmarks": "anchors:train_anchors",
     "search": "search:train_search",
+    "faces": "faces.run:train_faces",
     "beats": "beats.run:train_beats",
     "composer": "composer.trainer:train_composer",
 }
@@ -24,6 +25,7 @@ _MEASURES = {
     "backbones": "matcher.backbones:evaluate_backbones",
     "image-text": "matcher.backbones:evaluate_image_text",
     "search": "search:evaluate_search",
+    "faces": "faces:evaluate_faces",
     "raw-footage": "matcher.raw_footage:evaluate_raw_footage",
     "beats": "beats:evaluate_beats",
     "composer": "composer.report:evaluate_composer",

@@ -39,8 +39,7 @@ class ClipAnalysis:
     layouts: Floats
     """(segments, 144): see `picture.layout`."""
     content: Floats
-    texture: Floats
-    """(segments, ...): see `backbone.ImageFeatures`."""
+    """(segments, 1000): MobileNetV3's ImageNet logits."""
     traits: Floats
     """(segments, 11), in the order of `TRAITS`: what the editor goes by, and the matcher does not."""
     times: Floats

@@ -29,7 +29,7 @@ from cutscore.media.video import Video, opened_video
 
 _SEGMENTS_A_TASK = 30  # A long clip is shared among workers, and none holds more than a minute of frame pairs.
 _CAMERA_SPEED, _SHAKE, _SPEECH, _VOICE_LEVEL = map(TRAITS.index, ("camera_speed", "shake", "speech", "voice_level"))
-_STORED_AS = {"pair_measures": "f4", "layouts": "f2", "content": "f2", "texture": "f2", "traits": "f4"}
+_STORED_AS = {"pair_measures": "f4", "layouts": "f2", "content": "f2", "traits": "f4"}
 
 
 def analyse_clip(path: Path, mapper: Mapper = map, *, offset: float = 0, dense: bool = True) -> ClipAnalysis:
@@ -89,12 +89,12 @@ def _describe(pairs: list[FramePair]) -> dict[str, Floats]:
         inside = look.inside_bars(pair.first)
         picture = pair.first[inside]
         motion = look.motion(picture, pair.second[inside], pair.seconds_apart)
-        features, maps = backbone_pass(picture)
+        content, maps = backbone_pass(picture)
         faces = _with_bars(faces_on(maps, picture.shape[:2]), inside, pair.first)
         subject = subject_of(pair.first, motion.flow if picture.shape == pair.first.shape else None, faces)
         measures = [*look.colour_theme(picture), motion.speed, motion.subject_speed, motion.flicker]
         traits = [*look.clarity(picture), motion.camera_speed, 0, pair.is_near_damage, *subject, 0, SILENT_DB]
-        rows.append((measures, look.layout(pair.first), *features, traits))
+        rows.append((measures, look.layout(pair.first), content, traits))
     return {name: np.array([row[place] for row in rows], kind) for place, (name, kind) in enumerate(_STORED_AS.items())}
 
 

@@ -1,32 +1,20 @@
 """MobileNetV3-Large (Howard et al. 2019) as an ONNX graph that names timm's weights but holds none of them."""
 
 from collections.abc import Mapping
-from typing import Any
 
-import onnx
-from onnx import TensorProto, helper
+from onnx import TensorProto
 
-from cutscore.analysis.models.backbone import CLASSES, TEXTURES
+from cutscore.analysis.models.backbone import CLASSES
 from cutscore.core import Floats
+from cutscore.lab.training.graph_builder import GraphBuilder
 
 _BLOCKS_IN_STAGE = (1, 2, 3, 4, 2, 3)
 _HALVING_STAGES = (1, 2, 3, 5)
 _FIRST_HARD_SWISH_STAGE = 3
 _MAP_STAGES = (1, 2, 4, 5)  # The last at each stride from 4 to 32.
-_TEXTURE_BLOCKS = ("blocks.5.0", "blocks.5.1")
 
 
-class _Builder:
-    def __init__(self, weights: Mapping[str, Floats]) -> None:
-        self.weights = weights
-        self.nodes: list[onnx.NodeProto] = []
-        self.pooled: dict[str, str] = {}
-
-    def add(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        output = f"t{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
-        return output
-
+class _Builder(GraphBuilder):
     def convolve(self, x: str, name: str, *, stride: int = 1) -> str:
         channels, per_group, side, _ = self.weights[f"{name}.weight"].shape
         parameters = [key for key in (f"{name}.weight", f"{name}.bias") if key in self.weights]
@@ -45,8 +33,7 @@ class _Builder:
             return self.add("Add", x, layer(self.add(activation, layer(x, "conv_dw", 1)), "conv_pw", 2))
         y = self.add(activation, layer(self.add(activation, layer(x, "conv_pw", 1)), "conv_dw", 2, stride))
         if f"{name}.se.conv_reduce.weight" in self.weights:
-            self.pooled[name] = self.add("GlobalAveragePool", y)
-            squeezed = self.add("Relu", self.convolve(self.pooled[name], f"{name}.se.conv_reduce"))
+            squeezed = self.add("Relu", self.convolve(self.add("GlobalAveragePool", y), f"{name}.se.conv_reduce"))
             gate = self.add("HardSigmoid", self.convolve(squeezed, f"{name}.se.conv_expand"), alpha=1 / 6)
             y = self.add("Mul", y, gate)
         y = layer(y, "conv_pwl", 3)
@@ -55,7 +42,7 @@ class _Builder:
 
 
 def backbone_graph(weights: Mapping[str, Floats]) -> bytes:
-    """A graph from normalised pictures (n, 3, height, width) to content and texture, then the feature maps.
+    """A graph from normalised pictures (n, 3, height, width) to logits, then the feature maps.
 
     Only the shapes of `weights` are read.
     """
@@ -67,22 +54,10 @@ def backbone_graph(weights: Mapping[str, Floats]) -> bytes:
             stride = 2 if block == 0 and stage in _HALVING_STAGES else 1
             x = net.block(x, f"blocks.{stage}.{block}", stride=stride, activation=activation)
         if stage in _MAP_STAGES:
-            maps.append(helper.make_tensor_value_info(x, TensorProto.FLOAT, ["n", None, None, None]))
+            maps.append(x)
     x = net.add("HardSwish", net.normalise(net.convolve(x, "blocks.6.0.conv"), "blocks.6.0.bn1"))
     x = net.add("Flatten", net.add("HardSwish", net.convolve(net.add("GlobalAveragePool", x), "conv_head")))
     logits = net.add("Gemm", x, "classifier.weight", "classifier.bias", transB=1)
-    output = net.add("Concat", logits, *(net.add("Flatten", net.pooled[name]) for name in _TEXTURE_BLOCKS), axis=1)
-    graph = helper.make_graph(
-        net.nodes,
-        "mobilenetv3_large",
-        [helper.make_tensor_value_info("pictures", TensorProto.FLOAT, ["n", 3, "height", "width"])],
-        [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["n", CLASSES + TEXTURES]), *maps],
-        [_placeholder(name, weights[name].shape) for name in sorted(weights)],
-    )
-    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8).SerializeToString()
-
-
-def _placeholder(name: str, shape: tuple[int, ...]) -> TensorProto:
-    tensor = TensorProto(name=name, data_type=TensorProto.FLOAT, dims=shape, data_location=TensorProto.EXTERNAL)
-    tensor.external_data.add(key="location", value="bound at load time")
-    return tensor
+    pictures = "pictures", TensorProto.FLOAT, ["n", 3, "height", "width"]
+    outputs = [(name, TensorProto.FLOAT, ["n", *(f"{name} {side}" for side in "chw")]) for name in maps]
+    return net.finished("mobilenetv3_large", [pictures], [(logits, TensorProto.FLOAT, ["n", CLASSES]), *outputs])
