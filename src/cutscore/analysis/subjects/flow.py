@@ -31,7 +31,7 @@ class BoxMotion(NamedTuple):
     """How much slower it crosses the picture than its surroundings do."""
     busy_x: float
     busy_y: float
-    """Where in the picture its movement is."""
+    """The middle of all that moves against its surroundings, such as its hands and what they hold."""
 
 
 def flow_grey(picture: Pixels) -> Pixels:
@@ -66,10 +66,10 @@ def box_motion(box: Floats, velocities: Floats) -> BoxMotion:
     is_around[inside := _cells(velocities, box)] = False
     ground = np.median(velocities[is_around], axis=0) if is_around.any() else np.zeros(2)
     own = _shift(velocities, box)[:2]
-    speeds = np.linalg.norm(velocities[inside] - ground, axis=2)
+    speeds = np.linalg.norm(velocities - ground, axis=2)
     weights = speeds**2 + 1e-9
-    busy = np.tensordot(weights, _places(velocities)[inside]) / weights.sum()
-    stir, followed = np.percentile(speeds, _STIRRING_PERCENTILE), math.hypot(*ground) - math.hypot(*own)
+    busy = np.tensordot(weights, _places(velocities)) / weights.sum()
+    stir, followed = np.percentile(speeds[inside], _STIRRING_PERCENTILE), math.hypot(*ground) - math.hypot(*own)
     return BoxMotion(*(own - ground), float(stir), followed, *busy)
 
 
@@ -90,7 +90,9 @@ def mover(velocities: Floats) -> Floats | None:
     members = places[labels.ravel() == totals.argmax()]
     if totals.max() < _LEAST_MOVER_SHARE * totals.sum() or not 4 <= len(members) < _MOST_MOVER_AREA * len(places):
         return None
-    return np.concatenate([members.min(axis=0) - places[0], members.max(axis=0) + places[0]])
+    box = np.concatenate([members.min(axis=0) - places[0], members.max(axis=0) + places[0]])
+    is_in_corner = (np.minimum(box[:2], 1 - box[2:]) < places[0]).all()  # Near ground, as the camera travels past it.
+    return None if is_in_corner else box
 
 
 def _shift(flow: Floats, box: Floats) -> Floats:

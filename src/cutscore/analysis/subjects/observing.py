@@ -30,8 +30,9 @@ _LEAST_CONFIDENCE, _SURE = 0.5, 0.9
 _SAME_THING = 0.6  # Intersection over union.
 _PART_OF_THING = 0.8  # Of an unsure box, lying inside a surer one of its class.
 _AGREEMENT = 0.55  # Intersection over union, of a box that flow has carried and the one that is detected there.
-_FAST = 0.2  # Shares of the picture between two detections.
-_NOTABLE_AREA = 0.003
+_FAST = 0.2  # Shares of the picture travelled between two detections.
+_NOTABLE_AREA, _NOTABLE_SHARE = 0.003, 0.2  # Of the picture, and of its largest thing.
+_MOST_NOTABLE = 2
 
 
 @dataclass(frozen=True)
@@ -99,11 +100,12 @@ def _detections(picture: Pixels) -> Floats:
 
 
 def _is_in_doubt(before: Floats, after: Floats, flows: Floats) -> bool:
-    """Whether the most prominent thing of either frame is fast, or is not in the other where flow says."""
+    """Whether a prominent thing of either frame is fast, or is not in the other frame where flow says."""
     for these, others, backwards in (before, after, False), (after, before, True):
-        if len(these) and these[0, CONFIDENCE] >= _SURE and areas(these[0]) >= _NOTABLE_AREA:
-            path = carried(these[0], flows, backwards=backwards)
-            is_fast = np.ptp(centres(path), axis=0).max() > _FAST
+        is_notable = areas(these) >= max(_NOTABLE_AREA, _NOTABLE_SHARE * areas(these).max(initial=0))
+        for thing in these[is_notable & (these[:, CONFIDENCE] >= _SURE) & (these[:, CLASS] != FACE)][:_MOST_NOTABLE]:
+            path = carried(thing, flows, backwards=backwards)
+            is_fast = abs(np.diff(centres(path), axis=0)).sum() > _FAST
             if is_fast or overlaps(others, path[0 if backwards else -1]).max(initial=0) < _AGREEMENT:
                 return True
     return False

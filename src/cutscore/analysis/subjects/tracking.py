@@ -26,6 +26,7 @@ _WITHOUT_FLOW_COST = 0.3
 _OTHER_KIND_COST = 0.7  # A tumbling person is now and then taken for a bird.
 _MISSED_COST = 0.3
 _LEAST_SIDE = 0.08  # Added to a box's sides, since flow follows small things worst.
+_ALONE = 0.93  # Of the confidence of a detection that no other frame bears out.
 _LEAST_INSIDE = 0.3  # Of a box that flow carries out of the picture.
 _LEAST_MOVER_PRESENCE = 0.6  # Of the frames.
 _MOVER_JUMP = 0.08  # Shares of the picture from one frame to the next.
@@ -40,6 +41,7 @@ class Track:
     name: str
     """Such as "dog"."""
     confidence: float
+    """That of its surer detections, from 0 to 1."""
     times: Floats
     """Seconds of the clip, about ten to the second."""
     boxes: Floats
@@ -66,7 +68,8 @@ def tracks_of(seen: Observations) -> list[Track]:
         first, boxes = _filled(chain, seen)
         found = np.array(list(chain.values()))
         number = Counter(found[:, CLASS].astype(int).tolist()).most_common(1)[0][0]
-        confidence = float(found[:, CONFIDENCE].mean())
+        confidence = float(np.sort(found[:, CONFIDENCE])[len(found) // 2 :].mean())
+        confidence *= _ALONE if len(found) == 1 and len(seen.keys) > 2 else 1
         tracks.append(_track(_kind(number), _NAMES[number], confidence, first, boxes, seen))
     return tracks
 

@@ -16,17 +16,34 @@ _IN_VEHICLE = 0.9
 _REACH_SECONDS = 0.21  # A track holds for this long past its ends, which lie on frames.
 # Prominence is a size, as a share of the picture's side, times the factors below.
 _FULL_SIZE = 0.45  # Larger is no more of a subject.
-_AT_REST = {"person": 0.4, "animal": 0.5, "vehicle": 0.12, "other": 0.4}
-_IN_MOTION = {"person": 1, "animal": 1.2, "vehicle": 0.8, "other": 1}
 _CLEAR_SPEED = 0.12  # Shares of the picture a second.
-_HEADLESS = 0.45  # Whoever filmed a person without the head was filming something else.
+_HEADLESS = 0.3  # Whoever filmed a person without the head was filming something else.
 _AT_SIDE = 0.7
-_OFF_CENTRE = 0.35  # Lost at the picture's very side.
-_LEAST_PROMINENCE = 0.03
+_LEAST_CONFIDENCE = 0.9  # Rocks and machines pass for animals and trains below this.
 _EDGE = 0.015  # A box this near to the picture's edge is cut by it.
 _STAND_IN = 0.35  # Of the lead's prominence, for whoever is shown while the lead is away.
 _PEER = 0.6  # Of the lead's prominence through the shot.
 _LEAST_PEER_SIZE = 0.16
+
+
+class _Appeal(NamedTuple):
+    """How a kind of thing's prominence follows from its size."""
+
+    at_rest: float
+    in_motion: float
+    """Added for moving against its surroundings, and again for being followed by the camera."""
+    off_centre: float
+    """The share that is lost at the picture's very side."""
+    least: float
+    """The prominence that it needs to be a subject."""
+
+
+_APPEALS = {
+    "person": _Appeal(0.4, 1, 0.35, 0.03),
+    "animal": _Appeal(0.5, 1.2, 0.35, 0.03),
+    "vehicle": _Appeal(0.18, 0.75, 0.6, 0.06),  # Most vehicles are parked, or passing in the next lane.
+    "other": _Appeal(0.4, 1, 0, 0),
+}
 
 
 @dataclass(frozen=True)
@@ -63,9 +80,9 @@ class Cast(NamedTuple):
 def cast_of(tracks: Sequence[Track], times: Floats) -> Cast:
     """There are no leads if nothing is prominent enough to be the subject."""
     faces = [at_times(track, track.boxes, times) for track in tracks if track.kind == "face"]
-    figures = [_figure(track, faces, times) for track in tracks if track.kind != "face"]
+    figures = [_figure(track, faces, times) for track in tracks if _may_be_subject(track)]
     subjects = _with_mounts([figure for figure in figures if figure.is_there.any()])
-    subjects = [subject for subject in subjects if _usual_prominence(subject) >= _LEAST_PROMINENCE]
+    subjects = [each for each in subjects if _usual_prominence(each) >= _APPEALS[each[0].track.kind].least]
     subjects.sort(key=lambda subject: -_prominence(subject).sum())
     leads, is_vacant = [], np.ones(len(times), bool)
     for subject in subjects:
@@ -83,14 +100,18 @@ def at_times(track: Track, values: Floats, times: Floats) -> Floats:
     return rows
 
 
+def _may_be_subject(track: Track) -> bool:
+    return track.kind != "face" and track.confidence >= _LEAST_CONFIDENCE
+
+
 def _figure(track: Track, faces: Sequence[Floats], times: Floats) -> Figure:
-    boxes = at_times(track, track.boxes, times)
+    boxes, appeal = at_times(track, track.boxes, times), _APPEALS[track.kind]
     own = _own_faces(boxes, faces if track.kind == "person" else ())
     moving = np.mean(track.motion("stir") / _CLEAR_SPEED).clip(0, 1)
     followed = np.mean(track.motion("followed") / _CLEAR_SPEED).clip(0, 1)
     prominence = np.minimum(np.sqrt(areas(boxes)), _FULL_SIZE) * track.confidence**2
-    prominence *= _AT_REST[track.kind] + _IN_MOTION[track.kind] * (moving + followed)
-    prominence *= 1 - _OFF_CENTRE * (2 * centres(boxes)[:, 0] - 1) ** 2
+    prominence *= appeal.at_rest + appeal.in_motion * (moving + followed)
+    prominence *= 1 - appeal.off_centre * (2 * centres(boxes)[:, 0] - 1) ** 2
     prominence[(boxes[:, 0] < _EDGE) | (boxes[:, 2] > 1 - _EDGE)] *= _AT_SIDE
     prominence[_is_headless(boxes, own) & (track.kind == "person")] *= _HEADLESS
     return Figure(track, boxes, own, np.nan_to_num(prominence))

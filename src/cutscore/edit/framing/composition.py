@@ -15,6 +15,7 @@ from cutscore.edit.framing.casting import Cast, Figure, at_times
 
 # Costs are for a second, and lengths are in lengths of the frame.
 _LOST_COST = 30  # For showing none of the subject, where some place would show it all.
+_UNMISSED = 0.02  # Of the subject: a hand or a tail is not worth a pan.
 _CUT_HEAD_COST = 120
 _GUESSED_HEAD = 0.25  # Of that, for a head whose place is only guessed.
 _SPLIT_FACE_COST = 2  # For the frame's edge through the middle of a bystander's face.
@@ -86,7 +87,7 @@ def _showing_costs(parts: Sequence[_Part], places: Floats) -> Floats:
         held += share[:, None] * np.nan_to_num(_held((part.body + margin).clip(0, room + 1), places))
         outside = np.nan_to_num(1 - _held((part.head + margin).clip(0, room + 1), places))
         cut += outside * np.where(part.has_face, 1, _GUESSED_HEAD)[:, None]
-    lost = 1 - held / held.max(axis=1, keepdims=True)
+    lost = (1 - held / held.max(axis=1, keepdims=True) - _UNMISSED).clip(0)
 
     starts, ends = np.transpose([part.body for part in parts], (2, 0, 1))
     start, end = np.fmin.reduce(starts), np.fmax.reduce(ends)
@@ -106,8 +107,9 @@ def _part(figure: Figure, times: Floats, axis: int, frame: float, *, is_rider: b
         body[:, 1] = np.fmin(body[:, 1], head[:, 0] + _TALL)
     is_broad = np.nanmedian(body[:, 1] - body[:, 0]) > _BROAD
     if track.kind == "person" and is_broad and figure.is_headless[figure.is_there].mean() > 0.5:
-        body = np.where(np.isnan(body), np.nan, np.nanmedian(busiest) + np.array([-_HANDS, _HANDS]) / 2)
-        velocity = np.zeros(len(times))
+        work = (np.nanmedian(busiest) + 0.5 / frame) / 2  # What the hands work on is usually nearer the middle.
+        body = np.where(np.isnan(body), np.nan, work + np.array([-_HANDS, _HANDS]) / 2)
+        head, velocity = np.full_like(head, np.nan), np.zeros(len(times))
     weight = np.nan_to_num(areas(figure.boxes) + 1e-6) * (_RIDER if is_rider else 1)
     return _Part(body, head, ~np.isnan(figure.faces[:, 0]), weight, velocity)
 

@@ -17,7 +17,7 @@ _PLACE_STEP = 0.02
 _MOST_PLACES = 201  # A frame that is a mere slit of its picture moves in longer steps.
 _MOST_SPEED, _MOST_CHANGE = 30, 10  # Places a step, and places a step in each step: 3 frames a second, within 0.6 s.
 # In the unit of `composition.py`, where a subject near the frame's edge costs about 1 a second.
-_START_COST = 0.25  # For setting off, and again for stopping.
+_START_COST = 0.35  # For setting off, and again for stopping.
 _MOVING_COST = 0.1  # A second.
 _DISTANCE_COST = 0.5  # A frame.
 _CHANGE_COST = 0.7  # For a change of speed by a frame a second. Being linear, it keeps a pan's speed even.
