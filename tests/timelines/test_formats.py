@@ -83,7 +83,8 @@ def read_fcpxml(path, rate):
     root = ElementTree.parse(path).getroot()
     resources, sequence = {each.get("id"): each for each in root.find("resources")}, root.find(".//sequence")
     assert seconds(resources[sequence.get("format")], "frameDuration") == 1 / Fraction(rate)
-    order = ["note", "conform-rate", "adjust-conform", "adjust-volume", "asset-clip", "marker"]  # The DTD's.
+    # In the order of the DTD.
+    order = ["note", "conform-rate", "adjust-conform", "adjust-transform", "adjust-volume", "asset-clip", "marker"]
 
     def read(clip, offset):
         asset, start, duration = resources[clip.get("ref")], seconds(clip, "start"), seconds(clip, "duration")
@@ -256,6 +257,17 @@ def test_what_a_format_cannot_carry_is_said(camera, plan_of, song, tmp_path, cap
     if suffix == ".fcpxml":
         assert [clip.get("srcEnable") for clip in root.find(".//spine")] == ["video", "all"]
         assert (root.find(".//adjust-conform").get("type"), root.find(".//fadeOut").get("duration")) == ("fill", "1s")
+
+
+@pytest.mark.parametrize(("zoom", "percent", "scale"), [(0.8, "80.0", "0.8 0.8"), (0.2, "56.25", "0.5625 0.5625")])
+def test_a_wider_view_is_as_large_as_in_the_video(camera, plan_of, tmp_path, caplog, zoom, percent, scale):
+    shots = [(camera(25), 0, 25, {"crop": True, "views": [{"zoom": zoom}]})]
+    plan = plan_of(25, shots, picture={"width": 36, "height": 36, "rate": 25})
+    for name in "cut.xml", "cut.fcpxml":
+        written(plan, tmp_path / name)
+    assert ElementTree.parse(tmp_path / "cut.xml").findtext(".//parameter[name='Scale']/value") == percent
+    assert ElementTree.parse(tmp_path / "cut.fcpxml").find(".//adjust-transform").get("scale") == scale
+    assert "blurred fill" in caplog.text
 
 
 @pytest.mark.parametrize(

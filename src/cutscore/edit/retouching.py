@@ -41,7 +41,7 @@ def exposures(story: Story, segments: Ints) -> Floats:
 
 
 def resting_view(story: Story, segments: Ints) -> View:
-    """A view of what stands out in the segments: the middlemost of their places, since halfway between two is neither."""
+    """A view of what stands out in the segments: their middlemost place, since halfway between two is neither."""
     places = np.column_stack([story.column(name)[segments] for name in ("subject_x", "subject_y")])
     x, y = places[abs(places - np.median(places, axis=0)).sum(axis=1).argmin()].tolist()
     return View(x=round(x, 3), y=round(y, 3))

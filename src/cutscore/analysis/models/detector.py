@@ -1,4 +1,4 @@
-"""DETR (Carion et al. 2020), which finds people, animals and vehicles. Its graph is shipped; its weights are fetched."""
+"""DETR (Carion et al. 2020), which finds people, animals and vehicles. Its graph is shipped, its weights fetched."""
 
 from collections.abc import Mapping
 from functools import cache

@@ -25,6 +25,7 @@ _MOST_COST = 1.6
 _WITHOUT_FLOW_COST = 0.3
 _OTHER_KIND_COST = 0.7  # A tumbling person is now and then taken for a bird.
 _MISSED_COST = 0.3
+_DARTING_COST = 0.7
 _LEAST_SIDE = 0.08  # Added to a box's sides, since flow follows small things worst.
 _ALONE = 0.93  # Of the confidence of a detection that no other frame bears out.
 _LEAST_INSIDE = 0.3  # Of a box that flow carries out of the picture.
@@ -135,7 +136,10 @@ def _cost(before: Floats, expected: Floats, after: Floats) -> float:
     size = (sides(before) + sides(after)) / 2 + _LEAST_SIDE
     by_flow, in_place = (np.hypot(*(centres(after) - centres(box)) / size) for box in (expected, before))
     growth = abs(np.log((areas(after) + 1e-4) / (areas(before) + 1e-4))) / 2
-    return float(min(by_flow, in_place + _WITHOUT_FLOW_COST) + growth + _OTHER_KIND_COST * (len(kinds) - 1))
+    jump = min(by_flow, in_place + _WITHOUT_FLOW_COST)
+    if kinds == {"animal"} and before[CLASS] == after[CLASS]:  # Animals dart, and a scene seldom has many.
+        jump = min(jump, _DARTING_COST + jump / 10)
+    return float(jump + growth + _OTHER_KIND_COST * (len(kinds) - 1))
 
 
 def _filled(chain: _Chain, seen: Observations) -> tuple[int, Floats]:

@@ -19,11 +19,12 @@ _FULL_SIZE = 0.45  # Larger is no more of a subject.
 _CLEAR_SPEED = 0.12  # Shares of the picture a second.
 _HEADLESS = 0.3  # Whoever filmed a person without the head was filming something else.
 _AT_SIDE = 0.7
-_LEAST_CONFIDENCE = 0.9  # Rocks and machines pass for animals and trains below this.
+_SURE_FACE = 0.9  # Dough and knuckles pass for faces below this.
 _EDGE = 0.015  # A box this near to the picture's edge is cut by it.
 _STAND_IN = 0.35  # Of the lead's prominence, for whoever is shown while the lead is away.
-_PEER = 0.6  # Of the lead's prominence through the shot.
+_PEER = 0.5  # Of the lead's prominence through the shot.
 _LEAST_PEER_SIZE = 0.16
+_SAME_THING = 0.6  # Of the smaller of two boxes, that they share.
 
 
 class _Appeal(NamedTuple):
@@ -36,13 +37,15 @@ class _Appeal(NamedTuple):
     """The share that is lost at the picture's very side."""
     least: float
     """The prominence that it needs to be a subject."""
+    confidence: float
+    """And the confidence. Rocks pass for animals and machines for trains, but little passes for a person."""
 
 
 _APPEALS = {
-    "person": _Appeal(0.4, 1, 0.35, 0.03),
-    "animal": _Appeal(0.5, 1.2, 0.35, 0.03),
-    "vehicle": _Appeal(0.18, 0.75, 0.6, 0.06),  # Most vehicles are parked, or passing in the next lane.
-    "other": _Appeal(0.4, 1, 0, 0),
+    "person": _Appeal(0.4, 1, 0.35, 0.03, 0.7),
+    "animal": _Appeal(0.5, 1.2, 0.35, 0.03, 0.9),
+    "vehicle": _Appeal(0.18, 0.75, 0.6, 0.06, 0.9),  # Most vehicles are parked, or passing in the next lane.
+    "other": _Appeal(0.4, 1, 0, 0, 0),
 }
 
 
@@ -79,7 +82,9 @@ class Cast(NamedTuple):
 
 def cast_of(tracks: Sequence[Track], times: Floats) -> Cast:
     """There are no leads if nothing is prominent enough to be the subject."""
-    faces = [at_times(track, track.boxes, times) for track in tracks if track.kind == "face"]
+    faces = [
+        at_times(each, each.boxes, times) for each in tracks if each.kind == "face" and each.confidence >= _SURE_FACE
+    ]
     figures = [_figure(track, faces, times) for track in tracks if _may_be_subject(track)]
     subjects = _with_mounts([figure for figure in figures if figure.is_there.any()])
     subjects = [each for each in subjects if _usual_prominence(each) >= _APPEALS[each[0].track.kind].least]
@@ -101,7 +106,7 @@ def at_times(track: Track, values: Floats, times: Floats) -> Floats:
 
 
 def _may_be_subject(track: Track) -> bool:
-    return track.kind != "face" and track.confidence >= _LEAST_CONFIDENCE
+    return track.kind != "face" and track.confidence >= _APPEALS[track.kind].confidence
 
 
 def _figure(track: Track, faces: Sequence[Floats], times: Floats) -> Figure:
@@ -121,7 +126,7 @@ def _own_faces(boxes: Floats, faces: Sequence[Floats]) -> Floats:
     """At each time, the largest face that lies in a person's box and near its top."""
     own = np.full_like(boxes, np.nan)
     for face in faces:
-        is_high = face[:, 1] - boxes[:, 1] < np.maximum(sides(boxes)[:, 1] / 3, sides(face)[:, 1])
+        is_high = face[:, 1] - boxes[:, 1] < np.maximum(sides(boxes)[:, 1] / 3, sides(face)[:, 1] / 2)
         is_theirs = is_high & (shared_areas(face, boxes) > 0.7 * areas(face)) & ~(areas(own) > areas(face))
         own[is_theirs] = face[is_theirs]
     return own
@@ -173,4 +178,9 @@ def _is_peer(subject: Sequence[Figure], lead: Sequence[Figure]) -> bool:
         return bool(figure.track.kind in ("person", "animal") and is_whole and is_large)
 
     is_close = _prominence(subject)[_prominence(lead) > 0].sum() >= _PEER * _prominence(lead).sum()
-    return bool(is_close and any(map(is_real, subject)) and any(map(is_real, lead)))
+    if not (is_close and any(map(is_real, subject)) and any(map(is_real, lead))):
+        return False
+    ours, theirs = subject[0].boxes, lead[0].boxes
+    is_within = shared_areas(ours, theirs) > _SAME_THING * np.minimum(areas(ours), areas(theirs))
+    is_twin = subject[0].track.name == lead[0].track.name and is_within.sum() > subject[0].is_there.sum() / 2
+    return not is_twin or not np.isnan(subject[0].faces).all()  # The detector may see one thing twice.

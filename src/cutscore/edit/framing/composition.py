@@ -31,6 +31,8 @@ _TALL = 0.85  # Of a body that is taller than this, only so much is aimed at, fr
 _BROAD, _HANDS = 1.3, 0.5  # A headless body broader than the first is hands at work, which take up the second.
 _HEAD_AROUND_FACE = np.array([-0.2, -0.45, 0.2, 0.1])  # Hair, ears and chin, in the face's sides.
 _GUESSED_HEAD_SIDES = np.array([0.4, 0.2])  # Of a body's box.
+_CLOSE_UP, _CLOSE_UP_BOTTOM = 0.85, 0.98  # An animal that is this tall, and runs out of the picture, is mostly head.
+_CLOSE_UP_HEAD, _MOST_ANIMAL_HEAD = 0.7, 0.5  # Of its box, and of the picture.
 _BODY_CORE = 0.8  # Of a peer's box. The wider view may lose an elbow or a tail.
 _FITTING_PERCENTILE = 85  # Of the time.
 _HARDLY_WIDER = 0.93  # Thin bars look like a mistake, so a wider view is at least as wide as this.
@@ -51,7 +53,7 @@ def zoom_for(cast: Cast, axis: int, frame: float) -> float:
     if not cast.leads:
         return 1
     group = [figure for subject in (cast.leads[0][0], *cast.peers) for figure in subject]
-    extents = [_along(_heads_around(figure.faces).clip(0, 1), axis) for figure in group]
+    extents = [_along(_large_heads(figure), axis) for figure in group]
     if cast.peers:
         for figure in group:
             body = boxes_around(centres(figure.boxes), sides(figure.boxes) * _BODY_CORE)
@@ -115,11 +117,20 @@ def _part(figure: Figure, times: Floats, axis: int, frame: float, *, is_rider: b
 
 
 def _heads(figure: Figure) -> Floats:
-    """A person's head in each frame: around the face or, with none, at the top of a box that the picture does not cut."""
+    """The head at each time: around the face or, with none, at the top of a box that the picture does not cut."""
     size = sides(figure.boxes) * _GUESSED_HEAD_SIDES
     guessed = boxes_around(np.column_stack([centres(figure.boxes)[:, 0], figure.boxes[:, 1] + size[:, 1] / 2]), size)
     guessed[figure.is_headless | (figure.track.kind not in ("person", "animal"))] = np.nan
     return np.where(np.isnan(figure.faces), guessed, _heads_around(figure.faces))
+
+
+def _large_heads(figure: Figure) -> Floats:
+    """A head that may be too large for a crop: one whose face is mostly seen, or an animal's in close-up."""
+    is_close_up = (sides(figure.boxes)[:, 1] > _CLOSE_UP) & (figure.boxes[:, 3] > _CLOSE_UP_BOTTOM)
+    if figure.track.kind == "animal" and is_close_up.mean() > 0.5:
+        return boxes_around(centres(figure.boxes), np.minimum(sides(figure.boxes) * _CLOSE_UP_HEAD, _MOST_ANIMAL_HEAD))
+    is_seen = np.isnan(figure.faces[figure.is_there, 0]).mean() < 0.5
+    return _heads_around(figure.faces).clip(0, 1) if is_seen else np.full_like(figure.faces, np.nan)
 
 
 def _heads_around(faces: Floats) -> Floats:
@@ -131,7 +142,7 @@ def _along(boxes: Floats, axis: int) -> Floats:
 
 
 def _held(extents: Floats, places: Floats) -> Floats:
-    """(times, places): the share of a thing that the frame holds. More of a thing lies in its middle than at its ends."""
+    """(times, places): the share of a thing that the frame holds. More of it lies in its middle than at its ends."""
     starts, lengths = extents[:, :1], np.diff(extents) + 1e-9
 
     def share_before(edges: Floats) -> Floats:

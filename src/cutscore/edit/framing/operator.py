@@ -18,7 +18,7 @@ _MOST_PLACES = 201  # A frame that is a mere slit of its picture moves in longer
 _MOST_SPEED, _MOST_CHANGE = 30, 10  # Places a step, and places a step in each step: 3 frames a second, within 0.6 s.
 # In the unit of `composition.py`, where a subject near the frame's edge costs about 1 a second.
 _START_COST = 0.35  # For setting off, and again for stopping.
-_MOVING_COST = 0.1  # A second.
+_MOVING_COST = 0.15  # A second.
 _DISTANCE_COST = 0.5  # A frame.
 _CHANGE_COST = 0.7  # For a change of speed by a frame a second. Being linear, it keeps a pan's speed even.
 _HARSHNESS_COST = 0.08  # For a second at a frame a second squared.
@@ -63,13 +63,14 @@ def _cheapest_path(costs: Floats, place_step: float, seconds: float) -> Ints:
     arriving = np.where((origins >= 0) & (origins < count), travelling[:, None], np.inf)
     origins = origins.clip(0, count - 1)
 
-    totals = costs[0] + _START_COST * (speeds != 0)[:, None]
+    at_cut = _START_COST * (speeds != 0)[:, None]  # Or a frame would creep on to the cut, to save itself the stop.
+    totals = costs[0] + at_cut
     choices = np.empty((len(costs) - 1, len(speeds), count), np.int8)
     for step, cost in enumerate(costs[1:]):
         options = totals[earlier] + steering[:, :, None]
         choices[step] = options.argmin(axis=1)
         totals = np.take_along_axis(options.min(axis=1), origins, axis=1) + arriving + cost
-    speed, place = divmod(int(totals.argmin()), count)
+    speed, place = divmod(int(np.argmin(totals + at_cut)), count)
     path = [place]
     for chosen in choices[::-1]:
         place = origins[speed, place]

@@ -53,13 +53,17 @@ def crop_measures(plan: Plan, mask: Path, output: Path) -> _Sums:
     render(plan.but(shots=tuple(shot.but(source=mask) for shot in plan.shots)), output=output, overwrite=True)
     held = np.array([(shown, best) for shown, best in _held_areas(plan, mask, output) if best])
     size, rate = shown_size(mask), float(plan.picture.rate)
-    paths = [_path(shot, np.arange(count) / rate, _ASPECT * size[1] / size[0]) for shot, _, count, _ in plan.visible_shots]
+    paths = [
+        _path(shot, np.arange(count) / rate, _ASPECT * size[1] / size[0]) for shot, _, count, _ in plan.visible_shots
+    ]
     speed, acceleration, jerk = (
         abs(np.concatenate([np.diff(path, order) for path in paths])) * rate**order for order in (1, 2, 3)
     )
     series = {
         "frames that hold the subject": held[:, 0] >= _ENOUGH * held[:, 1],
-        "frames in a wider view": np.concatenate([[each.shot.crop_zoom < 1] * each.frames for each in plan.visible_shots]),
+        "frames in a wider view": np.concatenate(
+            [[each.shot.crop_zoom < 1] * each.frames for each in plan.visible_shots]
+        ),
         "frames in which the crop is still": speed < _STILL,
         "travel in crop widths a second": speed,
         "acceleration in crop widths a second squared": acceleration,

@@ -1,6 +1,6 @@
 """DETR with ResNet-50 as an ONNX graph that names its weights but holds none of them.
 
-The convolutions run on bytes. The range that each of their results may take is measured on footage, and is in the graph.
+The convolutions run on bytes. The range of each of their results is measured on footage, and is in the graph.
 """
 
 from collections.abc import Iterator
