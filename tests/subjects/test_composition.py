@@ -32,10 +32,11 @@ def holds(edges, shown, axis=0):
     [
         (track("person", 0.8, size=(0.08, 0.3), stir=0.2), [track("car", 0.3, size=(0.4, 0.4))]),
         (track("person", 0.2, stir=0.3), [track("person", x) for x in (0.5, 0.7, 0.9)]),
+        (track("person", 0.2, stir=0.3), [track("person", x, size=(0.2, 0.7), stir=0.06) for x in (0.5, 0.7, 0.85)]),
         (track("car", 0.7, size=(0.25, 0.2), stir=0.2, followed=0.2), [track("car", 0.3, size=(0.3, 0.25), stir=0.2)]),
         (track("dog", 0.2, size=(0.2, 0.3), stir=0.2), [track("person", 0.6, 0.4, (0.2, 0.8), stir=0.2)]),
     ],
-    ids=["parked car", "onlookers", "traffic", "legs"],
+    ids=["parked car", "onlookers", "restless crowd", "traffic", "legs"],
 )
 def test_the_subject_is_what_moves_or_is_followed(subject, others):
     edges, zoom = framing(subject, *others)

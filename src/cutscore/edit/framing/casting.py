@@ -24,6 +24,8 @@ _EDGE = 0.015  # A box this near to the picture's edge is cut by it.
 _STAND_IN = 0.35  # Of the lead's prominence, for whoever is shown while the lead is away.
 _PEER = 0.5  # Of the lead's prominence through the shot.
 _LEAST_PEER_SIZE = 0.16
+_CROWD = 3.5  # People at a time, on average.
+_ONLOOKER = 0.6  # Of the speed of a lead who moves in a crowd.
 _SAME_THING = 0.6  # Of the smaller of two boxes, that they share.
 
 
@@ -95,7 +97,11 @@ def cast_of(tracks: Sequence[Track], times: Floats) -> Cast:
         if is_shown.any() and _usual_prominence(subject) >= _STAND_IN * _usual_prominence(subjects[0]):
             leads.append((subject, is_shown))
             is_vacant = is_vacant & ~is_shown
-    return Cast(leads, [subject for subject in subjects[1:] if _is_peer(subject, subjects[0])], faces)
+    peers = [subject for subject in subjects[1:] if _is_peer(subject, subjects[0])]
+    crowd = np.sum([figure.is_there for figure in figures if figure.track.kind == "person"], axis=0)
+    if np.mean(crowd) >= _CROWD:
+        peers = [peer for peer in peers if not _is_onlooker(peer[0], subjects[0][0])]
+    return Cast(leads, peers, faces)
 
 
 def at_times(track: Track, values: Floats, times: Floats) -> Floats:
@@ -169,6 +175,11 @@ def _prominence(subject: Sequence[Figure]) -> Floats:
 def _usual_prominence(subject: Sequence[Figure]) -> float:
     prominence = _prominence(subject)
     return float(prominence.sum() / max(np.count_nonzero(prominence), 1))
+
+
+def _is_onlooker(figure: Figure, lead: Figure) -> bool:
+    theirs, leads = (float(np.median(each.track.motion("stir"))) for each in (figure, lead))
+    return leads >= _CLEAR_SPEED and theirs < _ONLOOKER * leads
 
 
 def _is_peer(subject: Sequence[Figure], lead: Sequence[Figure]) -> bool:

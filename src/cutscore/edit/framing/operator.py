@@ -24,7 +24,7 @@ _CHANGE_COST = 0.7  # For a change of speed by a frame a second. Being linear, i
 _HARSHNESS_COST = 0.08  # For a second at a frame a second squared.
 _EASING_SECONDS = 0.35  # On each side of a change of speed.
 _SAMPLES_A_STEP = 6
-_TOLERANCE = 0.002  # How far the straight lines between keys may be from the eased path.
+_TOLERANCE = 0.003  # How far the straight lines between keys may be from the eased path.
 
 
 def places_within(room: float) -> Floats:
