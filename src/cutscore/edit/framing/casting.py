@@ -16,7 +16,7 @@ _IN_VEHICLE = 0.9
 _REACH_SECONDS = 0.21  # A track holds for this long past its ends, which lie on frames.
 # Prominence is a size, as a share of the picture's side, times the factors below.
 _FULL_SIZE = 0.45  # Larger is no more of a subject.
-_CLEAR_SPEED = 0.12  # Shares of the picture a second.
+_CLEAR_SPEED, _BRISK_SPEED = 0.12, 0.25  # Shares of the picture a second.
 _HEADLESS = 0.3  # Whoever filmed a person without the head was filming something else.
 _AT_SIDE = 0.7
 _SURE_FACE = 0.9  # Dough and knuckles pass for faces below this.
@@ -87,7 +87,9 @@ def cast_of(tracks: Sequence[Track], times: Floats) -> Cast:
     faces = [
         at_times(each, each.boxes, times) for each in tracks if each.kind == "face" and each.confidence >= _SURE_FACE
     ]
-    figures = [_figure(track, faces, times) for track in tracks if _may_be_subject(track)]
+    things = list(filter(_may_be_subject, tracks))
+    full_speed = _full_speed(things, float(times[-1] - times[0]))
+    figures = [_figure(track, faces, times, full_speed) for track in things]
     subjects = _with_mounts([figure for figure in figures if figure.is_there.any()])
     subjects = [each for each in subjects if _usual_prominence(each) >= _APPEALS[each[0].track.kind].least]
     subjects.sort(key=lambda subject: -_prominence(subject).sum())
@@ -115,10 +117,17 @@ def _may_be_subject(track: Track) -> bool:
     return track.kind != "face" and track.confidence >= _APPEALS[track.kind].confidence
 
 
-def _figure(track: Track, faces: Sequence[Floats], times: Floats) -> Figure:
+def _full_speed(tracks: Sequence[Track], seconds: float) -> float:
+    """The speed that counts as full motion. Beside a dancer, someone who sways is at rest."""
+    lasting = (track for track in tracks if track.end - track.start >= seconds / 2)
+    speeds = [track.motion("stir").mean() for track in lasting if areas(track.boxes).mean() >= _LEAST_PEER_SIZE**2]
+    return float(np.clip(max(speeds, default=0), _CLEAR_SPEED, _BRISK_SPEED))
+
+
+def _figure(track: Track, faces: Sequence[Floats], times: Floats, full_speed: float) -> Figure:
     boxes, appeal = at_times(track, track.boxes, times), _APPEALS[track.kind]
     own = _own_faces(boxes, faces if track.kind == "person" else ())
-    moving = np.mean(track.motion("stir") / _CLEAR_SPEED).clip(0, 1)
+    moving = np.mean(track.motion("stir") / full_speed).clip(0, 1)
     followed = np.mean(track.motion("followed") / _CLEAR_SPEED).clip(0, 1)
     prominence = np.minimum(np.sqrt(areas(boxes)), _FULL_SIZE) * track.confidence**2
     prominence *= appeal.at_rest + appeal.in_motion * (moving + followed)
