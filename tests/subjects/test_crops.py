@@ -20,7 +20,7 @@ from cutscore.edit.revising import Reviser
 from cutscore.lab.evaluation.crops import crop_measures
 from cutscore.media.discovery import FOOTAGE, find
 from cutscore.request import MakeRequest
-from support.making import write_clip
+from support.making import scenery, write_clip
 from support.plans import plan_of, rendered
 from support.reading import watch
 from support.subjects import park, with_people
@@ -36,9 +36,9 @@ def shirts(pictures):
     return (pictures[..., 0] > 190) & (pictures[..., 1] < 70)
 
 
-def framed(path, seconds, song, size=(102, 180)):
+def framed(path, seconds, song, size=(102, 180), **fields):
     clip = analyse_one(path, CLIP_ANALYSER, quiet)
-    draft = plan_of([(path, 0, seconds, {"crop": True})], song, size=size, rate=RATE)
+    draft = plan_of([(path, 0, seconds, {"crop": True} | fields)], song, size=size, rate=RATE)
     return finished(draft, Story([path], [clip]), quiet)
 
 
@@ -95,6 +95,16 @@ def test_the_frame_jumps_with_a_cut_inside_a_shot(song, tmp_path):
     story = Story([path], [replace(analyse_one(path, CLIP_ANALYSER, quiet), cuts=np.array([1.0]))])
     plan = finished(plan_of([(path, 0, 2, {"crop": True})], song, size=(102, 180), rate=RATE), story, quiet)
     assert shirts(rendered(plan, tmp_path).pictures).sum(axis=(1, 2)).min() > 0.9 * shirts(views[0]).sum()
+
+
+@pytest.mark.parametrize(("reach", "is_steadied"), [(2, True), (50, False)])
+def test_shake_is_stabilised_but_a_swing_that_would_lose_the_subject_is_not(song, tmp_path, reach, is_steadied):
+    def paint(time):
+        return scene(reach * np.sin(2 * np.pi * float(time)))
+
+    scene = scenery(4, (320, 180), speed=1)
+    path = write_clip(tmp_path / "swing.mp4", 1.4, rate=RATE, sound=False, paint=paint)
+    assert framed(path, 1.4, song, steady=True).shots[0].steady == is_steadied
 
 
 def test_a_wide_crop_of_a_clip_that_is_stored_on_its_side_keeps_the_head(song, tmp_path):

@@ -12,7 +12,7 @@ from cutscore.analysis.footage.story import Story
 from cutscore.core import Progress, TimeRange
 from cutscore.core.workers.local import LOCAL
 from cutscore.core.workers.pool import Pool
-from cutscore.edit.framing.views import clip_views, frame_within, photo_views
+from cutscore.edit.framing.views import can_be_steadied, clip_views, frame_within, photo_views
 from cutscore.plan import Plan
 
 
@@ -36,6 +36,7 @@ def framed(plan: Plan, places: Iterable[int], story: Story, progress: Progress, 
             shots[place] = shot.but(views=photo_views(shot, next(seen), frame))
         else:
             observed = [(float(part.start), float(part.end), next(seen)) for part in parts]
+            shot = shot.but(steady=shot.steady and all(can_be_steadied(each, frame) for _, _, each in observed))
             shots[place] = shot.but(views=clip_views(shot, observed, frame))
         progress("Framing shots", done, len(spans))
     return plan.but(shots=tuple(shots))

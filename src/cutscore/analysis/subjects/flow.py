@@ -6,6 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from cutscore.analysis.series import moving_mean
 from cutscore.analysis.subjects.boxes import centres, scaled
 from cutscore.core import Floats, Pixels
 
@@ -14,6 +15,7 @@ _SHORTEST_SIDE = 32  # DIS fails on anything thinner.
 _CORE = 0.6  # Of a box's sides: its corners show the background.
 _SURROUNDINGS = 1.8
 _STIRRING_PERCENTILE = 75  # A dancer's limbs fill only part of the box.
+_SMOOTHING_FRAMES = 3  # On each side: as much time as the stabiliser smooths over.
 _LEAST_MOVER_SPEED = 0.04  # Shares of the picture a second.
 _LEAST_MOVER_SHARE = 0.6  # Of all that moves against the camera. Leaves and water move everywhere at once.
 _MOST_MOVER_AREA = 0.25
@@ -71,6 +73,13 @@ def box_motion(box: Floats, velocities: Floats) -> BoxMotion:
     busy = np.tensordot(weights, _places(velocities)) / weights.sum()
     stir, followed = np.percentile(speeds[inside], _STIRRING_PERCENTILE), math.hypot(*ground) - math.hypot(*own)
     return BoxMotion(*(own - ground), float(stir), followed, *busy)
+
+
+def swing(flows: Floats) -> Floats:
+    """How far the camera strays from a smoothed path at its worst: across and down, in shares of the picture."""
+    steps = np.median(flows, axis=(1, 2))
+    strays = np.cumsum(steps - moving_mean(moving_mean(steps, _SMOOTHING_FRAMES), _SMOOTHING_FRAMES), axis=0)
+    return abs(strays - np.median(strays, axis=0)).max(axis=0)
 
 
 def mover(velocities: Floats) -> Floats | None:

@@ -30,6 +30,7 @@ _LEAST_CONFIDENCE, _SURE = 0.5, 0.9
 _SAME_THING = 0.6  # Intersection over union.
 _PART_OF_THING = 0.8  # Of an unsure box, lying inside a surer one of its class.
 _AGREEMENT = 0.55  # Intersection over union, of a box that flow has carried and the one that is detected there.
+_NO_LIKENESS = 0.1  # Likewise, of two detected boxes.
 _FAST = 0.2  # Shares of the picture travelled between two detections.
 _NOTABLE_AREA, _NOTABLE_SHARE = 0.003, 0.2  # Of the picture, and of its largest thing.
 _MOST_NOTABLE = 2
@@ -63,6 +64,9 @@ def observe(span: TimeRange[Path]) -> Observations:
     found = {key: _detections(pictures[key]) for key in halves[1::2]}
     if any(_is_in_doubt(found[before], found[after], flows[before:after]) for before, after in pairwise(found)):
         found |= {key: _detections(pictures[key]) for key in halves[::2]}
+        for before, after in pairwise(sorted(found)):
+            if _comes_or_goes(found[before], found[after]):
+                found[(before + after) // 2] = _detections(pictures[(before + after) // 2])
     keys = sorted(found)
     times = float(span.start) + np.arange(count) / float(rate)
     detections, counts = np.vstack([found[key] for key in keys]), [len(found[key]) for key in keys]
@@ -99,11 +103,22 @@ def _detections(picture: Pixels) -> Floats:
     return np.vstack([kept, np.insert(faces, CLASS, FACE, axis=1)])
 
 
+def _notable(detections: Floats) -> Floats:
+    is_large = areas(detections) >= max(_NOTABLE_AREA, _NOTABLE_SHARE * areas(detections).max(initial=0))
+    is_sure = (detections[:, CONFIDENCE] >= _SURE) & (detections[:, CLASS] != FACE)
+    return detections[is_large & is_sure][:_MOST_NOTABLE]
+
+
+def _comes_or_goes(before: Floats, after: Floats) -> bool:
+    """Whether the most prominent thing of either frame has nothing like it in the other."""
+    pairs = ((thing, others) for these, others in ((before, after), (after, before)) for thing in _notable(these)[:1])
+    return any(overlaps(others, thing).max(initial=0) < _NO_LIKENESS for thing, others in pairs)
+
+
 def _is_in_doubt(before: Floats, after: Floats, flows: Floats) -> bool:
     """Whether a prominent thing of either frame is fast, or is not in the other frame where flow says."""
     for these, others, backwards in (before, after, False), (after, before, True):
-        is_notable = areas(these) >= max(_NOTABLE_AREA, _NOTABLE_SHARE * areas(these).max(initial=0))
-        for thing in these[is_notable & (these[:, CONFIDENCE] >= _SURE) & (these[:, CLASS] != FACE)][:_MOST_NOTABLE]:
+        for thing in _notable(these):
             path = carried(thing, flows, backwards=backwards)
             is_fast = abs(np.diff(centres(path), axis=0)).sum() > _FAST
             if is_fast or overlaps(others, path[0 if backwards else -1]).max(initial=0) < _AGREEMENT:

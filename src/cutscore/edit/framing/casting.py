@@ -23,6 +23,7 @@ _SURE_FACE = 0.9  # Dough and knuckles pass for faces below this.
 _EDGE = 0.015  # A box this near to the picture's edge is cut by it.
 _STAND_IN = 0.35  # Of the lead's prominence, for whoever is shown while the lead is away.
 _PEER = 0.5  # Of the lead's prominence through the shot.
+_FACING = 1.4  # A second person whose face is seen is missed more.
 _LEAST_PEER_SIZE = 0.16
 _CROWD = 3.5  # People at a time, on average.
 _ONLOOKER = 0.6  # Of the speed of a lead who moves in a crowd.
@@ -197,7 +198,8 @@ def _is_peer(subject: Sequence[Figure], lead: Sequence[Figure]) -> bool:
         is_large = np.nanmean(areas(figure.boxes)) >= _LEAST_PEER_SIZE**2
         return bool(figure.track.kind in ("person", "animal") and is_whole and is_large)
 
-    is_close = _prominence(subject)[_prominence(lead) > 0].sum() >= _PEER * _prominence(lead).sum()
+    weight = _prominence(subject) * np.where(np.isnan(subject[-1].faces[:, 0]), 1, _FACING)
+    is_close = weight[_prominence(lead) > 0].sum() >= _PEER * _prominence(lead).sum()
     if not (is_close and any(map(is_real, subject)) and any(map(is_real, lead))):
         return False
     ours, theirs = subject[0].boxes, lead[0].boxes

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cutscore.analysis.subjects.flow import swing
 from cutscore.analysis.subjects.observing import Observations
 from cutscore.analysis.subjects.tracking import moving_thing, tracks_of
 from cutscore.core import Floats
@@ -15,6 +16,7 @@ from cutscore.media.pictures import Size
 from cutscore.plan import Shot, View
 from cutscore.plan.shot import LEAST_ZOOM, STABILISING_ZOOM
 
+_MOST_SWING = 0.2  # Of the crop.
 _JUMP_SECONDS = 0.01  # The frame jumps this long before a cut, and so between two frames.
 
 
@@ -22,6 +24,12 @@ def frame_within(size: Size, canvas: Size) -> Floats:
     """The shares of a picture's width and height that the largest crop of the canvas's shape takes."""
     zooms = np.divide(canvas, size)
     return zooms / zooms.max()
+
+
+def can_be_steadied(seen: Observations, frame: Floats) -> bool:
+    """Whether stabilising leaves the subject in the crop. It takes a swing after a fast subject for shake."""
+    axis = frame.argmin()
+    return len(seen.flows) < 2 or bool(swing(seen.flows[:-1])[axis] < _MOST_SWING * frame[axis])
 
 
 def clip_views(shot: Shot, parts: Sequence[tuple[float, float, Observations]], frame: Floats) -> tuple[View, ...]:
