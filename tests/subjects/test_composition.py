@@ -43,6 +43,16 @@ def test_the_subject_is_what_moves_or_is_followed(subject, others):
     assert (holds(edges, subject), zoom) == (True, 1)
 
 
+def test_someone_whom_a_car_passes_is_no_passenger():
+    car = track("car", 0.3, size=(0.5, 0.5), seconds=(1, 3), speed=0.15)
+    driver, bystander = (
+        track("person", 0.3, 0.45, (0.05, 0.1), seconds=(1, 3), speed=0.15),
+        track("person", 0.45, size=(0.05, 0.15)),
+    )
+    ((subject, _), *_) = cast_of([car, driver, bystander], TIMES).leads
+    assert [id(figure.track) for figure in subject] == [id(car), id(driver)]
+
+
 def test_distant_traffic_is_no_subject():
     assert cast_of([track("car", 0.1, size=(0.1, 0.08), stir=0.1)], TIMES).leads == []
 

@@ -12,7 +12,7 @@ from cutscore.core import Flags, Floats
 
 _MOUNTS = ("bicycle", "motorcycle", "horse", "elephant", "cow")  # A camel is taken for a horse or a cow.
 _ON_MOUNT = 0.1  # Of the smaller of the two boxes, that they share.
-_IN_VEHICLE = 0.9
+_IN_VEHICLE = 0.9  # Of a passenger's box, and of their time.
 _REACH_SECONDS = 0.21  # A track holds for this long past its ends, which lie on frames.
 # Prominence is a size, as a share of the picture's side, times the factors below.
 _FULL_SIZE = 0.45  # Larger is no more of a subject.
@@ -172,10 +172,11 @@ def _rides(person: Figure, mount: Figure) -> bool:
     if mount.track.name in _MOUNTS:
         is_astride = (below[:, 0] < x) & (x < below[:, 2]) & (y < centres(below)[:, 1])
         is_on = is_astride & (shared > _ON_MOUNT * np.minimum(areas(above), areas(below)))
-    else:  # Someone who stands in front of a car is larger than one who sits in it.
-        is_on = (shared > _IN_VEHICLE * areas(above)) & (sides(above)[:, 1] < sides(below)[:, 1] / 2)
-        is_on &= mount.track.kind == "vehicle" and mount.prominence.sum() > person.prominence.sum()
-    return bool(is_on.mean() > 0.5)
+        return bool(is_on.mean() > 0.5)
+    # Someone who stands in front of a car is larger than one who sits in it, and one whom it passes is left behind.
+    is_in = (shared > _IN_VEHICLE * areas(above)) & (sides(above)[:, 1] < sides(below)[:, 1] / 2)
+    is_carried = is_in.sum() > _IN_VEHICLE * person.is_there.sum()
+    return bool(is_carried and mount.track.kind == "vehicle" and mount.prominence.sum() > person.prominence.sum())
 
 
 def _prominence(subject: Sequence[Figure]) -> Floats:
@@ -205,4 +206,5 @@ def _is_peer(subject: Sequence[Figure], lead: Sequence[Figure]) -> bool:
     ours, theirs = subject[0].boxes, lead[0].boxes
     is_within = shared_areas(ours, theirs) > _SAME_THING * np.minimum(areas(ours), areas(theirs))
     is_twin = subject[0].track.name == lead[0].track.name and is_within.sum() > subject[0].is_there.sum() / 2
-    return not is_twin or not np.isnan(subject[0].faces).all()  # The detector may see one thing twice.
+    has_own_face = shared_areas(subject[0].faces, lead[0].faces) == 0  # False unless both faces are seen.
+    return bool(not is_twin or has_own_face.any())  # The detector may see one thing twice.
