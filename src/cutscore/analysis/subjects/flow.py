@@ -6,6 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from cutscore.analysis.series import moving_mean
 from cutscore.analysis.subjects.boxes import centres, scaled
 from cutscore.core import Floats, Pixels
 
@@ -14,6 +15,7 @@ _SHORTEST_SIDE = 32  # DIS fails on anything thinner.
 _CORE = 0.6  # Of a box's sides: its corners show the background.
 _SURROUNDINGS = 1.8
 _STIRRING_PERCENTILE = 75  # A dancer's limbs fill only part of the box.
+_SMOOTHING_FRAMES = 3  # On each side: as much time as the stabiliser smooths over.
 _LEAST_MOVER_SPEED = 0.04  # Shares of the picture a second.
 _LEAST_MOVER_SHARE = 0.6  # Of all that moves against the camera. Leaves and water move everywhere at once.
 _MOST_MOVER_AREA = 0.25
@@ -31,7 +33,7 @@ class BoxMotion(NamedTuple):
     """How much slower it crosses the picture than its surroundings do."""
     busy_x: float
     busy_y: float
-    """Where in the picture its movement is."""
+    """The middle of all that moves against its surroundings, such as its hands and what they hold."""
 
 
 def flow_grey(picture: Pixels) -> Pixels:
@@ -66,11 +68,18 @@ def box_motion(box: Floats, velocities: Floats) -> BoxMotion:
     is_around[inside := _cells(velocities, box)] = False
     ground = np.median(velocities[is_around], axis=0) if is_around.any() else np.zeros(2)
     own = _shift(velocities, box)[:2]
-    speeds = np.linalg.norm(velocities[inside] - ground, axis=2)
+    speeds = np.linalg.norm(velocities - ground, axis=2)
     weights = speeds**2 + 1e-9
-    busy = np.tensordot(weights, _places(velocities)[inside]) / weights.sum()
-    stir, followed = np.percentile(speeds, _STIRRING_PERCENTILE), math.hypot(*ground) - math.hypot(*own)
+    busy = np.tensordot(weights, _places(velocities)) / weights.sum()
+    stir, followed = np.percentile(speeds[inside], _STIRRING_PERCENTILE), math.hypot(*ground) - math.hypot(*own)
     return BoxMotion(*(own - ground), float(stir), followed, *busy)
+
+
+def swing(flows: Floats) -> Floats:
+    """How far the camera strays from a smoothed path at its worst: across and down, in shares of the picture."""
+    steps = np.median(flows, axis=(1, 2))
+    strays = np.cumsum(steps - moving_mean(moving_mean(steps, _SMOOTHING_FRAMES), _SMOOTHING_FRAMES), axis=0)
+    return abs(strays - np.median(strays, axis=0)).max(axis=0)
 
 
 def mover(velocities: Floats) -> Floats | None:
@@ -90,7 +99,9 @@ def mover(velocities: Floats) -> Floats | None:
     members = places[labels.ravel() == totals.argmax()]
     if totals.max() < _LEAST_MOVER_SHARE * totals.sum() or not 4 <= len(members) < _MOST_MOVER_AREA * len(places):
         return None
-    return np.concatenate([members.min(axis=0) - places[0], members.max(axis=0) + places[0]])
+    box = np.concatenate([members.min(axis=0) - places[0], members.max(axis=0) + places[0]])
+    is_in_corner = (np.minimum(box[:2], 1 - box[2:]) < places[0]).all()  # Near ground, as the camera travels past it.
+    return None if is_in_corner else box
 
 
 def _shift(flow: Floats, box: Floats) -> Floats:
