@@ -1,0 +1,1 @@
+"""Where people speak in a clip, and what they say."""

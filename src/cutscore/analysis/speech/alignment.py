@@ -1,0 +1,26 @@
+"""When each token of a transcript is said, from where Whisper's decoder looks as it writes the token."""
+
+import numpy as np
+
+from cutscore.core import Flags, Floats, Ints
+
+
+def token_starts(attention: Floats, is_spoken: Flags) -> Ints:
+    """The first frame of each token, for attention shaped (heads, tokens, frames) with no more tokens than frames."""
+    shares = attention / (attention.sum(axis=2, keepdims=True) + 1e-9)
+    scores = (shares - shares.mean(axis=1, keepdims=True)) / (shares.std(axis=1, keepdims=True) + 1e-9)
+    return best_starts(scores.mean(axis=0) - 10 * ~is_spoken[:, None])
+
+
+def best_starts(scores: Floats) -> Ints:
+    """Shares the frames among the tokens, in order and at least one each, for the highest sum of (tokens, frames)."""
+    sums = np.pad(scores.astype(float).cumsum(axis=1), [(0, 0), (1, 0)])
+    best = np.array([0] + [-np.inf] * scores.shape[1])  # For the tokens so far, by how many frames they fill.
+    gains = []
+    for row in sums:
+        gains.append(best - row)
+        best = row + np.concatenate([[-np.inf], np.maximum.accumulate(gains[-1][:-1])])
+    starts = [scores.shape[1]]
+    for gain in reversed(gains):
+        starts.append(int(gain[: starts[-1]].argmax()))
+    return np.array(starts[:0:-1])

@@ -1,0 +1,1 @@
+"""Measuring sentences and words on voices and noises that training never heard."""

@@ -1,0 +1,81 @@
+"""The voice activity network, and its training. Tensors are (batch, channels, bands, frames), for speed."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from cutscore.analysis.sound.spectrum import MEL_BANDS
+from cutscore.lab.training.speech.mixtures import draw_batch
+
+_WIDTH = 64
+_DILATIONS = (1, 2, 4, 8, 16, 32, 3, 12)
+_FLOOR = 1e-10  # The power in a band of the rounding noise of 16 bits.
+_RATE, _DECAY, _MOMENTUM = 4e-3, 0.05, 0.93
+_WARM_UP_STEPS = 50
+
+
+def _temporal(dilation: int) -> nn.Module:
+    wide = nn.Conv2d(_WIDTH, _WIDTH, (1, 3), padding=(0, dilation), dilation=(1, dilation), bias=False)
+    return nn.Sequential(wide, nn.BatchNorm2d(_WIDTH), nn.ReLU(inplace=True), nn.Conv2d(_WIDTH, _WIDTH, 1))
+
+
+class SpeechNetwork(nn.Module):
+    """Maps (batch, frames, 64) from `mel_power` to (batch, frames, 2) log odds."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.timbre = nn.Sequential(
+            nn.Conv2d(8, 32, 3, padding=1),
+            nn.ReLU(inplace=True),
+            nn.Conv2d(32, 32, (2, 3), (2, 1), (0, 1), bias=False),
+            nn.BatchNorm2d(32),
+            nn.ReLU(inplace=True),
+            nn.Conv2d(32, _WIDTH, (MEL_BANDS // 8, 1)),
+        )
+        self.blocks = nn.ModuleList(map(_temporal, _DILATIONS))
+        self.head = nn.Sequential(nn.BatchNorm2d(_WIDTH), nn.ReLU(), nn.Conv2d(_WIDTH, 2, 1))
+
+    def forward(self, power: Tensor) -> Tensor:
+        bels = torch.log(power + _FLOOR) / 2.3 + 5
+        around = functional.avg_pool2d(bels[:, None].permute(0, 3, 1, 2), (1, 51), 1, (0, 25), count_include_pad=False)
+        rises = bels - around.squeeze(2).transpose(1, 2)  # Over the mean of the second around.
+        fours = (MEL_BANDS // 4, 4)  # Four neighbouring bands become channels.
+        bands = torch.cat([torch.unflatten(each, 2, fours) for each in (bels / 3, rises)], dim=3)
+        hidden = self.timbre(bands.transpose(1, 2).contiguous().permute(0, 3, 1, 2))
+        for block in self.blocks:
+            hidden = hidden + block(hidden)
+        return self.head(hidden).squeeze(2).transpose(1, 2)
+
+
+def fit(talk: Tensor, others: Tensor, *, steps: int, batch: int, report: Callable[[int, int], None]) -> SpeechNetwork:
+    """A network trained on mixtures of the tracks, on their device: by Muon, but for its biases and its last layer."""
+    with talk.device:
+        network = SpeechNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        hidden = {each: torch.zeros_like(each) for each in network.parameters() if each.ndim > 1 and len(each) > 2}
+        optimiser = torch.optim.AdamW([each for each in network.parameters() if each not in hidden], weight_decay=0)
+        for step in range(steps):
+            power, targets = draw_batch(talk, others, batch)
+            loss = functional.binary_cross_entropy_with_logits(network(power), targets)
+            network.zero_grad()
+            torch.autograd.backward(loss)
+            rate = _RATE * min((step + 1) / _WARM_UP_STEPS, 1, 1.3 * (1 - step / steps))
+            optimiser.param_groups[0]["lr"] = rate
+            optimiser.step()
+            for weight, momentum in hidden.items():
+                _muon_step(weight, momentum, rate)
+            report(step + 1, steps)
+    return network.cpu().eval()
+
+
+def _muon_step(weight: Tensor, momentum: Tensor, rate: float) -> None:
+    """Moves along the orthogonalised momentum. torch's own Muon takes no kernels, and is slow without bfloat16."""
+    assert weight.grad is not None
+    update = weight.grad.lerp(momentum.lerp_(weight.grad, 1 - _MOMENTUM), _MOMENTUM).flatten(1)
+    update /= update.norm() + 1e-12
+    for _ in range(5):
+        gram = update @ update.T
+        update = torch.addmm(update, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), update, beta=3.4445)
+    size = 0.2 * max(update.shape) ** 0.5  # That of a step of AdamW.
+    weight.data.mul_(1 - rate * _DECAY).sub_(update.view(weight.shape), alpha=rate * size)
