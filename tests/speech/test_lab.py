@@ -11,8 +11,9 @@ from cutscore.lab.evaluation.speech.report import bound_error, evaluate_speech
 from cutscore.lab.evaluation.speech.scenes import Line
 from cutscore.lab.evaluation.speech.words import plain_words, word_errors
 from cutscore.lab.training.speech.mixtures import draw_batch
+from cutscore.lab.training.speech.network import Stage
 from cutscore.lab.training.speech.recordings import training_sounds
-from cutscore.lab.training.speech.run import Recipe, train_speech
+from cutscore.lab.training.speech.run import train_speech
 from cutscore.lab.training.speech.tracks import other_track, sounding, talk_track
 from cutscore.request.jobs import EvaluateRequest, TrainRequest
 from support.making import clicks, groove, write_song
@@ -50,7 +51,7 @@ def test_targets_follow_the_talk_and_mixtures_are_valid_spectra(data):
 
 
 def test_training_writes_a_small_network_for_sound_of_any_length(data, tmp_path):
-    [weights] = train_speech(TrainRequest(model="beats", data=data, output=tmp_path), quiet, Recipe(2, 2, 2, 2))
+    [weights] = train_speech(TrainRequest(model="beats", data=data, output=tmp_path), quiet, [Stage(2, 2, 2, 1e-3, 3)])
     assert weights.stat().st_size < 1e6
     assert Network(weights)(np.ones((1, 7, 64))).shape == (1, 7, 2)
 

@@ -21,10 +21,11 @@ _MARGIN = round(0.2 * FRAME_RATE)  # What Whisper hears on each side, in case a 
 _LONGEST_SECONDS = whisper.WINDOW_SECONDS - 1
 _SHORT_WINDOW_SECONDS, _SILENCE_SECONDS = 12, 4  # With less silence after it, Whisper says a sentence again.
 _FAINT_ODDS = -1.5  # Log odds of a voice, above which a frame may belong to a word.
+_ATTENTION_LEAD = 3  # Frames by which the attention runs ahead of the words.
 _MOST_TOKENS = 440  # The decoder has 448 places.
 _LOOP_REPEATS, _LONG_LOOP_TOKENS = 8, 6  # People say a word seven times over, but seldom a phrase three times.
 _LEAST_CONFIDENCE, _GOOD_CONFIDENCE = -1.5, -0.6  # The mean log probability of the tokens.
-_MOST_NO_SPEECH = 0.6
+_MOST_NO_SPEECH = 0.6  # Whisper's own chance that it hears no speech, with its makers' threshold.
 _WORD_START = regex.compile(r"^\s|^[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}](?<!\p{M})")
 
 
@@ -77,8 +78,8 @@ def words_in(samples: Floats, start: float, end: float) -> tuple[str | None, lis
     if not len(frames) or not (best := _best_attempt(samples[origin * HOP : (stop + _MARGIN) * HOP], len(frames))):
         return None, []
     pieces = _word_pieces(best.tokens)
-    is_spoken = np.array([bool(regex.search(r"[\w�]", whisper.text_of([token]))) for token in best.tokens])
-    starts = token_starts(best.attention[..., frames - origin], is_spoken)
+    is_spoken = np.array([_is_spoken(token) for token in best.tokens])
+    starts = token_starts(best.attention[..., np.maximum(frames - origin - _ATTENTION_LEAD, 0)], is_spoken)
     edges = np.array([*(starts[place] for place, _ in pieces), len(frames)])
     times = zip(frames[edges[:-1]] / FRAME_RATE, (frames[edges[1:] - 1] + 1) / FRAME_RATE, strict=True)
     words = [Word(text, float(begun), float(ended)) for (_, text), (begun, ended) in zip(pieces, times, strict=True)]
@@ -123,7 +124,7 @@ def _attempt(samples: Floats, seconds: int, most_tokens: int) -> _Attempt | None
         if token == end:
             confidence = total / (len(tokens) + 1)
             attempt = _Attempt(mark.strip("<|>"), tokens, np.stack(attentions, axis=1), confidence)
-            return attempt if no_speech < _MOST_NO_SPEECH else None
+            return attempt if no_speech < _MOST_NO_SPEECH or confidence > _GOOD_CONFIDENCE else None
         tokens.append(token)
         attentions.append(attention)
     return None
@@ -140,7 +141,7 @@ def _word_pieces(tokens: list[int]) -> list[tuple[int, str]]:
     first = 0
     for stop in range(1, len(tokens) + 1):
         text = whisper.text_of(tokens[first:stop])
-        if text.endswith("�"):  # A character's bytes may lie in several tokens.
+        if text.endswith("\ufffd"):  # A character's bytes may lie in several tokens.
             continue
         if not words or (_WORD_START.search(text) and _has_letters(words[-1][1])):
             words.append((first, text))
@@ -149,7 +150,12 @@ def _word_pieces(tokens: list[int]) -> list[tuple[int, str]]:
         first = stop
     if len(words) > 1 and not _has_letters(words[-1][1]):
         words[-2:] = [(words[-2][0], words[-2][1] + words[-1][1])]
-    return [(place, text.replace("�", "").strip()) for place, text in words if _has_letters(text)]
+    return [(place, text.replace("\ufffd", "").strip()) for place, text in words if _has_letters(text)]
+
+
+def _is_spoken(token: int) -> bool:
+    """Whether it has letters or part of one, and is not only punctuation."""
+    return _has_letters(text := whisper.text_of([token])) or "\ufffd" in text
 
 
 def _has_letters(text: str) -> bool:

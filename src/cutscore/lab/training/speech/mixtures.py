@@ -10,10 +10,7 @@ _FRAMES = 300
 
 
 def draw_batch(talk: Tensor, others: Tensor, count: int) -> tuple[Tensor, Tensor]:
-    """Mel power (count, frames, 64) and targets (count, frames, 2), from stacks of `talk_track` and `other_track`.
-
-    Call it with the tracks' device as torch's default.
-    """
+    """Mel power (count, frames, 64) and targets (count, frames, 2), from stacks of `talk_track` and `other_track`."""
     spoken = _excerpts(talk, count) * _chance(count, 0.72)
     power, targets = spoken[..., :MEL_BANDS] * _microphone(count), spoken[..., MEL_BANDS:]
     for share, loudest_db in (0.93, 6), (0.35, 0):

@@ -1,19 +1,22 @@
 """The voice activity network, and its training. Tensors are (batch, channels, bands, frames), for speed."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from cutscore.analysis.sound.spectrum import MEL_BANDS
+from cutscore.analysis.speech.voice_activity import SENTENCE
 from cutscore.lab.training.speech.mixtures import draw_batch
 
 _WIDTH = 64
 _DILATIONS = (1, 2, 4, 8, 16, 32, 3, 12)
 _FLOOR = 1e-10  # The power in a band of the rounding noise of 16 bits.
-_RATE, _DECAY, _MOMENTUM = 4e-3, 0.05, 0.93
+_BATCH, _DECAY, _MOMENTUM = 12, 0.05, 0.93
 _WARM_UP_STEPS = 50
+_EDGE_FRAMES = 15
 
 
 def _temporal(dilation: int) -> nn.Module:
@@ -49,24 +52,37 @@ class SpeechNetwork(nn.Module):
         return self.head(hidden).squeeze(2).transpose(1, 2)
 
 
-def fit(talk: Tensor, others: Tensor, *, steps: int, batch: int, report: Callable[[int, int], None]) -> SpeechNetwork:
-    """A network trained on mixtures of the tracks, on their device: by Muon, but for its biases and its last layer."""
-    with talk.device:
-        network = SpeechNetwork().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-        hidden = {each: torch.zeros_like(each) for each in network.parameters() if each.ndim > 1 and len(each) > 2}
-        optimiser = torch.optim.AdamW([each for each in network.parameters() if each not in hidden], weight_decay=0)
-        for step in range(steps):
-            power, targets = draw_batch(talk, others, batch)
-            loss = functional.binary_cross_entropy_with_logits(network(power), targets)
-            network.zero_grad()
-            torch.autograd.backward(loss)
-            rate = _RATE * min((step + 1) / _WARM_UP_STEPS, 1, 1.3 * (1 - step / steps))
-            optimiser.param_groups[0]["lr"] = rate
-            optimiser.step()
-            for weight, momentum in hidden.items():
-                _muon_step(weight, momentum, rate)
-            report(step + 1, steps)
-    return network.cpu().eval()
+@dataclass(frozen=True)
+class Stage:
+    """How many new tracks to make, and how to train on mixtures of them."""
+
+    talk_tracks: int
+    other_tracks: int
+    steps: int
+    rate: float
+    edge_weight: float = 1
+    """How much more the frames near the start or end of a sentence count than others."""
+
+
+def fit(network: SpeechNetwork, talk: Tensor, others: Tensor, stage: Stage, report: Callable[[int, int], None]) -> None:
+    """Trains in place: by Muon, but for the biases and the last layer."""
+    network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    hidden = {each: torch.zeros_like(each) for each in network.parameters() if each.ndim > 1 and len(each) > 2}
+    optimiser = torch.optim.AdamW([each for each in network.parameters() if each not in hidden], weight_decay=0)
+    for step in range(stage.steps):
+        power, targets = draw_batch(talk, others, _BATCH)
+        changes = targets[..., SENTENCE].diff(prepend=targets[:, :1, SENTENCE]).abs()
+        is_near_edge = functional.max_pool1d(changes, 2 * _EDGE_FRAMES + 1, 1, _EDGE_FRAMES)[..., None]
+        weights = 1 + (stage.edge_weight - 1) * is_near_edge
+        loss = functional.binary_cross_entropy_with_logits(network(power), targets, weights)
+        network.zero_grad()
+        torch.autograd.backward(loss)
+        rate = stage.rate * min((step + 1) / _WARM_UP_STEPS, 1, 1.3 * (1 - step / stage.steps))
+        optimiser.param_groups[0]["lr"] = rate
+        optimiser.step()
+        for weight, momentum in hidden.items():
+            _muon_step(weight, momentum, rate)
+        report(step + 1, stage.steps)
 
 
 def _muon_step(weight: Tensor, momentum: Tensor, rate: float) -> None:

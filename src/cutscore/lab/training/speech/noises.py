@@ -66,6 +66,22 @@ def barks(count: int, rng: Generator) -> Floats:
     return track
 
 
+def drum_machine(count: int, rng: Generator) -> Floats:
+    """A loop of hits that die away: bursts of noise, kicks and chords."""
+    seconds = np.arange(SAMPLE_RATE, dtype=np.float32) / SAMPLE_RATE
+    snare = _coloured(SAMPLE_RATE, rng, rng.uniform(1000, 8000), rng.uniform(0, 1)) * np.exp(
+        -rng.uniform(12, 60) * seconds
+    )
+    kick = np.sin(2 * np.pi * np.cumsum(50 + 120 * np.exp(-30 * seconds)) / SAMPLE_RATE) * np.exp(-15 * seconds)
+    track, beat = np.zeros(count + SAMPLE_RATE, np.float32), round(rng.uniform(0.2, 0.7) * SAMPLE_RATE)
+    pattern, decay, root = rng.random((4, 3)) * (rng.random((4, 3)) < 0.6), rng.uniform(1, 12), rng.uniform(100, 400)
+    for number, place in enumerate(range(int(rng.integers(beat)), count, beat)):
+        pitches = root * 2 ** (rng.choice([0, 4, 7, 9, 12, 16, 19], (3, 1)) / 12)
+        chord = np.sin(2 * np.pi * pitches * seconds).mean(axis=0) * np.exp(-decay * seconds)
+        track[place : place + SAMPLE_RATE] += pattern[number % 4] @ np.array([snare, kick, chord])
+    return track[:count]
+
+
 def in_room(samples: Floats, rng: Generator) -> Floats:
     """The sound from across a random room. The last echoes wrap round to the start."""
     spectrum = np.fft.rfft(samples) * np.fft.rfft(_room(rng), len(samples))

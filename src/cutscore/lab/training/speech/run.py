@@ -1,7 +1,6 @@
 """Training the voice activity network, from a data folder to `speech.onnx`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -15,41 +14,34 @@ from cutscore.core import Floats, Progress
 from cutscore.core.outputs import check_writable, make_folder, written_whole
 from cutscore.lab.training.graphs import exported
 from cutscore.lab.training.half_precision import halved
-from cutscore.lab.training.speech.network import SpeechNetwork, fit
+from cutscore.lab.training.speech.network import SpeechNetwork, Stage, fit
 from cutscore.lab.training.speech.recordings import training_sounds
 from cutscore.lab.training.speech.tracks import Sounds, other_track, talk_track
 from cutscore.request.jobs import TrainRequest
 
-
-@dataclass(frozen=True)
-class Recipe:
-    """How many tracks to make, and how long to train on mixtures of them. The defaults made the shipped weights."""
-
-    talk_tracks: int = 2500
-    other_tracks: int = 3500
-    steps: int = 5000
-    batch: int = 12
+STAGES = (Stage(2500, 3500, steps=5000, rate=4e-3), Stage(2500, 3500, steps=2500, rate=2e-3, edge_weight=3))
 
 
-def train_speech(request: TrainRequest, progress: Progress, recipe: Recipe | None = None) -> list[Path]:
-    """Trains on the `train` splits of `data/speech` and, if it is there, `data/music_moods`. It uses any GPU."""
-    recipe, weights = recipe or Recipe(), request.output / "speech.onnx"
+def train_speech(request: TrainRequest, progress: Progress, stages: Sequence[Stage] = STAGES) -> list[Path]:
+    """Trains on the `train` splits of `data/speech` and, if it is there, `data/music_moods`."""
+    weights = request.output / "speech.onnx"
     if request.output.exists():
         check_writable(weights, inputs=[], overwrite=request.overwrite)
-    sounds = training_sounds(request.data, progress)
+    sounds, rng = training_sounds(request.data, progress), np.random.default_rng(request.seed)
     make_folder(request.output)
 
-    def tracks(make: Callable[[Sounds, Generator], Floats], count: int, stage: str) -> Tensor:
+    def tracks(make: Callable[[Sounds, Generator], Floats], count: int, name: str) -> Tensor:
         made = []
-        for number in range(count):
-            made.append(torch.from_numpy(make(sounds, np.random.default_rng([request.seed, number]))).bfloat16())
-            progress(stage, number + 1, count)
-        return torch.stack(made).to("cuda" if torch.cuda.is_available() else "cpu")
+        for done in range(1, count + 1):
+            made.append(torch.from_numpy(make(sounds, rng)).bfloat16())
+            progress(f"Making {name}", done, count)
+        return torch.stack(made)
 
-    talk = tracks(talk_track, recipe.talk_tracks, "Making talk")
-    others = tracks(other_track, recipe.other_tracks, "Making other sounds")
     torch.manual_seed(request.seed)
-    network = fit(talk, others, steps=recipe.steps, batch=recipe.batch, report=partial(progress, "Training"))
+    network = SpeechNetwork()
+    for number, stage in enumerate(stages, 1):
+        talk, others = tracks(talk_track, stage.talk_tracks, "talk"), tracks(other_track, stage.other_tracks, "noises")
+        fit(network, talk, others, stage, partial(progress, f"Training, stage {number} of {len(stages)}"))
     with written_whole(weights) as draft:
         draft.write_bytes(graph_of(network))
     return [weights]

@@ -20,7 +20,7 @@ _FAINTEST_DB = (-35, -24)  # In a clean line, and in one with hiss. Anything fai
 _SHORTEST_SOUND = 3  # In frames. Anything shorter that stands alone is a click.
 _FRAMES, _LEAD = 400, FRAME_RATE  # The lead, which holds the echoes that wrap round, is cut off.
 _COUNT = (_FRAMES + _LEAD) * HOP
-_SYNTHETIC = (noises.wind, noises.wind, noises.traffic, noises.traffic, noises.hiss, noises.horns, noises.barks)
+_SYNTHETIC = (*(noises.wind, noises.traffic) * 2, noises.hiss, noises.horns, noises.barks, noises.drum_machine)
 
 type Groups = Sequence[Sequence[Floats]]
 
@@ -92,9 +92,9 @@ def _talk(voices: Groups, rng: Generator) -> tuple[Floats, Flags]:
 
 def _other_sound(sounds: Sounds, rng: Generator) -> Floats:
     draw = rng.random()
-    if draw < 0.27:
+    if draw < 0.32:
         return _SYNTHETIC[rng.integers(len(_SYNTHETIC))](_COUNT, rng)
-    is_music = draw < 0.65
+    is_music = draw < 0.72
     group = _group(sounds.music if is_music else sounds.noises, rng)
     track, place, speed = np.zeros(_COUNT, np.float32), 0, float(np.exp(rng.normal(0, 0.1 if is_music else 0.18)))
     needed = round(_COUNT * speed) + 2
