@@ -1,13 +1,16 @@
 """The main job: footage in, a music video out. A batch and the studio take the same steps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from cutscore.composer.scoring import with_mood
 from cutscore.composer.synthesis import read_bank
 from cutscore.core import Progress, quiet
 from cutscore.core.outputs import check_suffix
-from cutscore.core.workers.local import release_workers
+from cutscore.core.workers.local import LOCAL, release_workers
+from cutscore.core.workers.pool import Pool
+from cutscore.edit.close_looks import finished
 from cutscore.edit.footage.material import Material, material_of
 from cutscore.edit.footage.reading import read_footage
 from cutscore.edit.plans import editor_for, plans_to_score, plans_to_song
@@ -60,7 +63,7 @@ def check_resources(request: MakeRequest) -> None:
 
 @dataclass(frozen=True)
 class Job:
-    """A request with its analysed footage. Only `best_songs` reads the library, so `plans` can run on any worker."""
+    """A request with its analysed footage. Only `drafts` does without the library, and can run on any worker."""
 
     request: MakeRequest
     material: Material
@@ -79,8 +82,19 @@ class Job:
 
     def plans(self, songs: Sequence[Pairing], progress: Progress) -> list[Plan]:
         """A plan for each variant, cut to `songs` or, with none, to a score that is composed for it."""
+        return self.finished(self.ready_for(songs, progress).drafts(songs, progress), progress)
+
+    def ready_for(self, songs: Sequence[Pairing], progress: Progress) -> Job:
+        """The job, with the mood of its score settled if there are no `songs`."""
+        return self if songs else replace(self, request=with_mood(self.request, self._ranker, progress))
+
+    def drafts(self, songs: Sequence[Pairing], progress: Progress) -> list[Plan]:
+        """The plans before any close look at their shots."""
         editor = editor_for(self.material, self._ranker, self.request)
         return list(plans_to_song(editor, songs) if songs else plans_to_score(editor, self.request, progress))
+
+    def finished(self, drafts: Sequence[Plan], progress: Progress, pool: Pool = LOCAL) -> list[Plan]:
+        return [finished(draft, self.material.story, progress, pool) for draft in drafts]
 
     @cached_property
     def _ranker(self) -> Ranker:
