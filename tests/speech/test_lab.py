@@ -53,7 +53,9 @@ def test_targets_follow_the_talk_and_mixtures_are_valid_spectra(data):
 def test_training_writes_a_small_network_for_sound_of_any_length(data, tmp_path):
     [weights] = train_speech(TrainRequest(model="beats", data=data, output=tmp_path), quiet, [Stage(2, 2, 2, 1e-3, 3)])
     assert weights.stat().st_size < 1e6
-    assert Network(weights)(np.ones((1, 7, 64))).shape == (1, 7, 2)
+    in_silence = Network(weights)(np.zeros((1, 7, 64)))
+    assert in_silence.shape == (1, 7, 2)
+    assert np.isfinite(in_silence).all()
 
 
 def test_training_names_the_kind_of_sound_that_is_missing(data, tmp_path):
@@ -72,7 +74,7 @@ def test_evaluation_measures_every_line_in_every_setting(data):
 def test_a_line_that_is_split_or_missed_is_wrong():
     line = Line({}, 0, 1, 3)
     assert bound_error(line, np.array([[1.1, 2.95]])) == pytest.approx(0.1)
-    assert bound_error(line, np.array([[1, 2], [2.5, 3]])) == 1
+    assert bound_error(line, np.array([[1, 2], [2.5, 3]])) == pytest.approx(1)
     assert bound_error(line, np.array([[4, 5]])) == np.inf
 
 

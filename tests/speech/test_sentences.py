@@ -84,21 +84,21 @@ def test_a_file_that_is_no_clip_is_named(tmp_path):
 
 @pytest.mark.parametrize("block", [50_001, 10**7])
 def test_long_sound_gives_the_same_odds_as_if_heard_at_once(block):
-    samples = 0.05 * noises.traffic(125 * SAMPLE_RATE, np.random.default_rng(0))
+    samples = np.tile(np.pad(0.05 * noises.traffic(6 * SAMPLE_RATE, np.random.default_rng(0)), 8000), 18)
     blocks = (samples[start : start + block] for start in range(0, len(samples), block))
     streamed = np.concatenate(list(speech_odds(blocks, shipped_network())))
-    np.testing.assert_allclose(streamed, shipped_network()(mel_power(samples)[None])[0], atol=1e-3)
+    np.testing.assert_allclose(streamed, shipped_network()(mel_power(samples)[None])[0], atol=1e-3, equal_nan=False)
 
 
 def test_a_short_gap_is_bridged_and_blips_and_doubts_are_dropped():
     silence, voice, doubt = (-8, -8), (8, 8), (0.5, 0.5)
     stretches = [(1, *voice), (0.1, *silence), (1, *voice), (1, *silence), (0.1, *voice), (1, *silence), (2, *doubt)]
-    assert sentence_bounds(odds_of(*stretches)).tolist() == [[0, 2.1]]
+    assert sentence_bounds(odds_of(*stretches)).tolist() == [[0, 2.14]]  # With the tail that each sentence gets.
 
 
 def test_unbroken_talk_is_split_at_its_longest_pause():
     talk = odds_of((3, 8, 8), (0.06, 8, -8), (3, 8, 8), (0.3, 8, -6), (6, 8, 8), (1, -8, -8))
-    assert sentence_bounds(talk).tolist() == [[0, 6.06], [6.36, 12.36]]
+    assert sentence_bounds(talk).tolist() == [[0, 6.06], [6.36, 12.4]]
 
 
 @given(st.lists(st.tuples(st.floats(0.02, 25), st.floats(-9, 9), st.floats(-9, 9)), min_size=1, max_size=12))

@@ -4,6 +4,9 @@ import numpy as np
 
 from cutscore.core import Flags, Floats, Ints
 
+_SHORTEST_PAUSE = 7  # In frames. A shorter silence may be a "p" or a "t".
+_PAUSE_PULL = 10  # In frames of voice: how far from a pause a word may be thought to start.
+
 
 def token_starts(attention: Floats, is_spoken: Flags) -> Ints:
     """The first frame of each token, for attention shaped (heads, tokens, frames) with no more tokens than frames."""
@@ -24,3 +27,13 @@ def best_starts(scores: Floats) -> Ints:
     for gain in reversed(gains):
         starts.append(int(gain[: starts[-1]].argmax()))
     return np.array(starts[:0:-1])
+
+
+def moved_to_pauses(starts: Ints, frames: Ints) -> Ints:
+    """The words' `starts`, which are places in the `frames` that have a voice, with one moved to each pause near it."""
+    moved = starts.copy()
+    for resumed in np.flatnonzero(np.diff(frames) > _SHORTEST_PAUSE) + 1:
+        nearest = abs(moved - resumed).argmin()
+        if nearest > 0 and abs(moved[nearest] - resumed) <= _PAUSE_PULL:
+            moved[nearest] = resumed
+    return moved

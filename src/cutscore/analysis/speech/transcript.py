@@ -11,7 +11,7 @@ import regex
 
 from cutscore.analysis.models import whisper
 from cutscore.analysis.sound.spectrum import FRAME_RATE, HOP, SAMPLE_RATE
-from cutscore.analysis.speech.alignment import token_starts
+from cutscore.analysis.speech.alignment import moved_to_pauses, token_starts
 from cutscore.analysis.speech.voice_activity import SOUNDING, shipped_network, speech_odds
 from cutscore.core import CutscoreError, Floats, TimeRange
 from cutscore.media.clip_sound import clip_samples
@@ -19,7 +19,7 @@ from cutscore.media.clip_sound import clip_samples
 _AROUND_SECONDS = 2  # What the voice activity network hears on each side of a sentence.
 _MARGIN = round(0.2 * FRAME_RATE)  # What Whisper hears on each side, in case a bound is too tight.
 _LONGEST_SECONDS = whisper.WINDOW_SECONDS - 1
-_SHORT_WINDOW_SECONDS, _SILENCE_SECONDS = 12, 4  # With less silence after it, Whisper says a sentence again.
+_SHORT_WINDOW_SECONDS, _SILENCE_SECONDS = 12, 4  # Whisper learnt with silence after what it heard.
 _FAINT_ODDS = -1.5  # Log odds of a voice, above which a frame may belong to a word.
 _ATTENTION_LEAD = 3  # Frames by which the attention runs ahead of the words.
 _MOST_TOKENS = 440  # The decoder has 448 places.
@@ -31,7 +31,7 @@ _WORD_START = regex.compile(r"^\s|^[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{La
 
 class Word(NamedTuple):
     text: str
-    """With its punctuation, and without spaces. In a script that has no spaces, a character or a few."""
+    """With its punctuation. In a script that has no spaces, a character or a few."""
     start: float
     end: float
 
@@ -77,13 +77,14 @@ def words_in(samples: Floats, start: float, end: float) -> tuple[str | None, lis
     origin = max(first - _MARGIN, 0)
     if not len(frames) or not (best := _best_attempt(samples[origin * HOP : (stop + _MARGIN) * HOP], len(frames))):
         return None, []
-    pieces = _word_pieces(best.tokens)
+    if not (pieces := _word_pieces(best.tokens)):
+        return None, []
     is_spoken = np.array([_is_spoken(token) for token in best.tokens])
     starts = token_starts(best.attention[..., np.maximum(frames - origin - _ATTENTION_LEAD, 0)], is_spoken)
-    edges = np.array([*(starts[place] for place, _ in pieces), len(frames)])
+    edges = np.array([*moved_to_pauses(starts[[place for place, _ in pieces]], frames), len(frames)])
     times = zip(frames[edges[:-1]] / FRAME_RATE, (frames[edges[1:] - 1] + 1) / FRAME_RATE, strict=True)
     words = [Word(text, float(begun), float(ended)) for (_, text), (begun, ended) in zip(pieces, times, strict=True)]
-    return best.language if words else None, words
+    return best.language, words
 
 
 def is_looping(tokens: list[int]) -> bool:

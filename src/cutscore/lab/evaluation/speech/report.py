@@ -63,7 +63,8 @@ def bound_measures(request: EvaluateRequest, progress: Progress) -> Measures:
 def bound_error(line: Line, found: Floats) -> float:
     """The larger error of the two bounds of the one sentence that is nearest. Infinite if none overlaps the line."""
     overlapping = found[(found[:, 0] < line.end) & (found[:, 1] > line.start)]
-    return float(abs(overlapping - [line.start, line.end]).max(axis=1).min(initial=np.inf))
+    errors = abs(overlapping - [line.start, line.end]).max(axis=1)
+    return min(errors.tolist(), default=np.inf)
 
 
 def false_speech_measures(request: EvaluateRequest, progress: Progress) -> Measures:

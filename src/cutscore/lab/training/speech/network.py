@@ -41,7 +41,7 @@ class SpeechNetwork(nn.Module):
         self.head = nn.Sequential(nn.BatchNorm2d(_WIDTH), nn.ReLU(), nn.Conv2d(_WIDTH, 2, 1))
 
     def forward(self, power: Tensor) -> Tensor:
-        bels = torch.log(power + _FLOOR) / 2.3 + 5
+        bels = torch.log(power / _FLOOR + 1) / 2.3 - 5.01  # The exporter would drop a sum with so small a number.
         around = functional.avg_pool2d(bels[:, None].permute(0, 3, 1, 2), (1, 51), 1, (0, 25), count_include_pad=False)
         rises = bels - around.squeeze(2).transpose(1, 2)  # Over the mean of the second around.
         fours = (MEL_BANDS // 4, 4)  # Four neighbouring bands become channels.

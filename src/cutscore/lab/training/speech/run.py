@@ -19,7 +19,7 @@ from cutscore.lab.training.speech.recordings import training_sounds
 from cutscore.lab.training.speech.tracks import Sounds, other_track, talk_track
 from cutscore.request.jobs import TrainRequest
 
-STAGES = (Stage(2500, 3500, steps=5000, rate=4e-3), Stage(2500, 3500, steps=2500, rate=2e-3, edge_weight=3))
+STAGES = (Stage(2500, 3500, steps=4500, rate=4e-3), Stage(2500, 3500, steps=1400, rate=2e-3, edge_weight=3))
 
 
 def train_speech(request: TrainRequest, progress: Progress, stages: Sequence[Stage] = STAGES) -> list[Path]:
