@@ -2,10 +2,11 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -18,8 +19,8 @@ from cutscore.lab.training.speech import noises
 from cutscore.lab.training.speech.noises import level_of
 from cutscore.lab.training.speech.recordings import samples_in, speech_rows
 from cutscore.lab.training.speech.tracks import LONGEST_PAUSE, sounding
-from cutscore.media import writer
-from cutscore.media.audio import frames_of, resampled
+from cutscore.media.audio import frames_of
+from cutscore.media.writer import created
 
 LINES_A_VOICE = 12
 _SHORTEST_SECONDS = 0.8
@@ -97,9 +98,10 @@ _kept_samples = cache(samples_in)
 
 
 def _through_aac(samples: Floats) -> Floats:
-    def stereo() -> Iterator[Floats]:
-        return resampled(frames_of([samples[:, None]], SAMPLE_RATE), rate=writer.SAMPLE_RATE, channels=2)
-
+    """At 32 kb/s, which leaves the band below 8 kHz no better than a phone does."""
     with tempfile.TemporaryDirectory() as folder:
-        writer.write_sound(path := Path(folder, "scene.mp4"), path.suffix, stereo())
+        with created(path := Path(folder, "scene.mp4"), path.suffix) as container:
+            stream: Any = container.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="mono", bit_rate=32000)
+            for frame in (*frames_of([samples[:, None]], SAMPLE_RATE), None):
+                container.mux(stream.encode(frame))
         return samples_in(path)[: len(samples)]
