@@ -93,12 +93,12 @@ def test_long_sound_gives_the_same_odds_as_if_heard_at_once(block):
 def test_a_short_gap_is_bridged_and_blips_and_doubts_are_dropped():
     silence, voice, doubt = (-8, -8), (8, 8), (0.5, 0.5)
     stretches = [(1, *voice), (0.1, *silence), (1, *voice), (1, *silence), (0.1, *voice), (1, *silence), (2, *doubt)]
-    assert sentence_bounds(odds_of(*stretches)).tolist() == [[0, 2.14]]  # With the tail that each sentence gets.
+    assert sentence_bounds(odds_of(*stretches)).tolist() == [[0, 2.1]]
 
 
 def test_unbroken_talk_is_split_at_its_longest_pause():
     talk = odds_of((3, 8, 8), (0.06, 8, -8), (3, 8, 8), (0.3, 8, -6), (6, 8, 8), (1, -8, -8))
-    assert sentence_bounds(talk).tolist() == [[0, 6.06], [6.36, 12.4]]
+    assert sentence_bounds(talk).tolist() == [[0, 6.06], [6.36, 12.36]]
 
 
 @given(st.lists(st.tuples(st.floats(0.02, 25), st.floats(-9, 9), st.floats(-9, 9)), min_size=1, max_size=12))

@@ -19,9 +19,8 @@ from cutscore.media.video import opened_video
 LONGEST_SECONDS = 10
 """Talk that runs on for longer is split at its pauses."""
 
-_LEAST_ODDS, _SURE_ODDS = 0.0, 2.0  # Log odds: a sentence lasts while they are over the first, and reaches the second.
+_LEAST_ODDS, _SURE_ODDS = -1, 2  # Log odds: a sentence lasts while they are over the first, and reaches the second.
 _LONGEST_GAP = round(0.3 * FRAME_RATE)  # Beyond the pauses that the network bridges itself.
-_LEAD, _TAIL = 1, 2  # Frames added at each end: the faint edges of words are missed more often than overrun.
 _SHORTEST = round(0.25 * FRAME_RATE)  # A short word.
 _SHORTEST_PIECE = 3 * FRAME_RATE // 2  # Of talk that is split.
 _PAUSE_REACH = round(0.15 * FRAME_RATE)  # Over this much on each side, a breath outweighs the silence in a "p" or "t".
@@ -57,8 +56,7 @@ def sentence_bounds(blocks: Iterable[Floats]) -> Floats:
     for start, stop in runs_of(odds[:, SENTENCE] > _LEAST_ODDS):
         is_speech[start:stop] = odds[start:stop, SENTENCE].max() > _SURE_ODDS
     talks = [(start, stop) for start, stop in runs_of(bridged(is_speech, _LONGEST_GAP)) if stop - start >= _SHORTEST]
-    widened = [(max(start - _LEAD, 0), min(stop + _TAIL, len(odds))) for start, stop in talks]
-    pieces = [piece for start, stop in widened for piece in _split(odds[:, SOUNDING], start, stop)]
+    pieces = [piece for start, stop in talks for piece in _split(odds[:, SOUNDING], start, stop)]
     return np.reshape(pieces, (-1, 2)) / FRAME_RATE
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch import Tensor
+from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel
 
 from cutscore.analysis.sound.spectrum import MEL_BANDS
 from cutscore.core import Floats, Progress
@@ -38,14 +39,15 @@ def train_speech(request: TrainRequest, progress: Progress, stages: Sequence[Sta
         return torch.stack(made)
 
     torch.manual_seed(request.seed)
-    network = SpeechNetwork()
+    mean = AveragedModel(network := SpeechNetwork(), use_buffers=True)  # Of the stages' results, for steadiness.
     for number, stage in enumerate(stages, 1):
         talk, others = tracks(talk_track, stage.talk_tracks, "talk"), tracks(other_track, stage.other_tracks, "noises")
         fit(network, talk, others, stage, partial(progress, f"Training, stage {number} of {len(stages)}"))
+        mean.update_parameters(network)
     with written_whole(weights) as draft:
-        draft.write_bytes(graph_of(network))
+        draft.write_bytes(graph_of(mean.module))
     return [weights]
 
 
-def graph_of(network: SpeechNetwork) -> bytes:
+def graph_of(network: nn.Module) -> bytes:
     return halved(exported(network, [torch.ones(1, 100, MEL_BANDS)], free_axis=1)).SerializeToString()
