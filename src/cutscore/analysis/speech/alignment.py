@@ -2,10 +2,21 @@
 
 import numpy as np
 
+from cutscore.analysis.speech.sentences import bridged, runs_of
 from cutscore.core import Flags, Floats, Ints
 
+_FAINT_ODDS = -1.5  # Log odds of a voice, above which a frame may belong to a word.
+_LONGEST_BLIP = 5  # In frames. In a pause, so short a sound is a knock or a drum.
 _SHORTEST_PAUSE = 7  # In frames. A shorter silence may be a "p" or a "t".
 _PAUSE_PULL = 10  # In frames of voice: how far from a pause a word may be thought to start.
+
+
+def voiced_frames(sounding_odds: Floats) -> Ints:
+    """The frames that may belong to words."""
+    is_voiced = sounding_odds > _FAINT_ODDS
+    for start, stop in runs_of(bridged(~is_voiced, _LONGEST_BLIP)):
+        is_voiced[start:stop] &= stop - start <= _SHORTEST_PAUSE
+    return np.flatnonzero(is_voiced)
 
 
 def token_starts(attention: Floats, is_spoken: Flags) -> Ints:

@@ -11,7 +11,7 @@ import regex
 
 from cutscore.analysis.models import whisper
 from cutscore.analysis.sound.spectrum import FRAME_RATE, HOP, SAMPLE_RATE
-from cutscore.analysis.speech.alignment import moved_to_pauses, token_starts
+from cutscore.analysis.speech.alignment import moved_to_pauses, token_starts, voiced_frames
 from cutscore.analysis.speech.voice_activity import SOUNDING, shipped_network, speech_odds
 from cutscore.core import CutscoreError, Floats, TimeRange
 from cutscore.media.clip_sound import clip_samples
@@ -20,7 +20,6 @@ _AROUND_SECONDS = 2  # What the voice activity network hears on each side of a s
 _MARGIN = round(0.2 * FRAME_RATE)  # What Whisper hears on each side, in case a bound is too tight.
 _LONGEST_SECONDS = whisper.WINDOW_SECONDS - 1
 _SHORT_WINDOW_SECONDS, _SILENCE_SECONDS = 12, 4  # Whisper learnt with silence after what it heard.
-_FAINT_ODDS = -1.5  # Log odds of a voice, above which a frame may belong to a word.
 _ATTENTION_LEAD = 3  # Frames by which the attention runs ahead of the words.
 _MOST_TOKENS = 440  # The decoder has 448 places.
 _LOOP_REPEATS, _LONG_LOOP_TOKENS = 8, 6  # People say a word seven times over, but seldom a phrase three times.
@@ -73,7 +72,7 @@ def words_in(samples: Floats, start: float, end: float) -> tuple[str | None, lis
     """The language and the words between two times in mono samples."""
     odds = np.concatenate(list(speech_odds([samples], shipped_network())))[:, SOUNDING]
     first, stop = max(round(start * FRAME_RATE), 0), round(end * FRAME_RATE)
-    frames = first + np.flatnonzero(odds[first:stop] > _FAINT_ODDS)
+    frames = first + voiced_frames(odds[first:stop])
     origin = max(first - _MARGIN, 0)
     if not len(frames) or not (best := _best_attempt(samples[origin * HOP : (stop + _MARGIN) * HOP], len(frames))):
         return None, []
