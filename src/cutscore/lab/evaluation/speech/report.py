@@ -50,7 +50,7 @@ def bound_measures(request: EvaluateRequest, progress: Progress) -> Measures:
         for ground, (decibels, far) in ((ground, setting) for ground in grounds for setting in settings):
             scene = scene_of(rows, grounds[ground], decibels, rng, far=far)
             kind = "synthetic voices" if voice.startswith(("espeak", "piper")) else "people"
-            cases = ["across a room"] if far else ["all", f"over {ground}", f"at {decibels} dB", kind]
+            cases = ["across a room"] if far else ["all", f"over {ground}", f"at {decibels} dB", kind, voice]
             for whose, detector in detectors.items():
                 found = detector(scene.samples)
                 for error in (bound_error(line, found) for line in scene.lines):
