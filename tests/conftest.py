@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, Phase, settings
 from cutscore.analysis.models.backbone import fetch_backbone
 from cutscore.analysis.models.detector import DETECTOR
 from cutscore.analysis.models.siglip import prepare_for_phrases, prepare_for_pictures
+from cutscore.analysis.models.whisper import prepare_whisper
 from cutscore.core import quiet
 from support.making import groove, write_clip, write_song
 
@@ -24,7 +25,7 @@ settings.load_profile("seeded")
 def pytest_sessionstart(session):
     os.environ["OMP_NUM_THREADS"] = "1"  # Each core has a test of its own, and torch's idle threads would spin.
     if not hasattr(session.config, "workerinput"):  # Once, before the workers could race for it.
-        for prepare in fetch_backbone, prepare_for_pictures, prepare_for_phrases, DETECTOR.prepare:
+        for prepare in fetch_backbone, prepare_for_pictures, prepare_for_phrases, DETECTOR.prepare, prepare_whisper:
             prepare(quiet)
 
 

@@ -3,9 +3,10 @@ import pytest
 
 import cutscore
 from cutscore.media.loudness import integrated_loudness
-from support.making import SOUND_RATE, groove, speech, write_clip, write_song
+from support.making import SOUND_RATE, groove, write_clip, write_song
 from support.plans import plan_of
 from support.reading import hear
+from support.speaking import talking
 
 
 def decibels(samples):
@@ -37,13 +38,16 @@ def test_a_spliced_song_keeps_its_beat_and_its_ending(tmp_path, footage, song):
     assert np.diff(cutscore.analyze(heard).beats) == pytest.approx(0.5, abs=0.015)
 
 
+LINES = {0.3: "We walked along the river all morning, and then we all had lunch beside the old mill."}
+
+
 @pytest.mark.parametrize("gain", [0.01, 0.2])
 def test_kept_speech_stands_clear_of_the_music(tmp_path, footage, gain):
     """The music is one high tone, so that the two can be told apart in the mix."""
     time = np.arange(30 * SOUND_RATE) / SOUND_RATE
     song = write_song(tmp_path / "tone.wav", 0.5 * np.sin(2 * np.pi * 3500 * time))
     room = np.random.default_rng(0).normal(0, gain / 100, 6 * SOUND_RATE)
-    talk = write_clip(tmp_path / "talk.mp4", 6, seed=9, sound=speech(6, gain) + room)
+    talk = write_clip(tmp_path / "talk.mp4", 6, seed=9, sound=gain / 0.1 * talking(LINES, 6)[0] + room)
     hiss = write_clip(tmp_path / "hiss.mp4", 6, seed=10, sound=5 * room)
     plan = cutscore.make([talk, hiss], music=song, keep_speech=True, output=tmp_path / "out.mp4")
     assert [shot.sound for shot in plan.shots] == [True, False]

@@ -51,7 +51,7 @@ def test_targets_follow_the_talk_and_mixtures_are_valid_spectra(data):
 
 
 def test_training_writes_a_small_network_for_sound_of_any_length(data, tmp_path):
-    [weights] = train_speech(TrainRequest(model="beats", data=data, output=tmp_path), quiet, [Stage(2, 2, 2, 1e-3, 3)])
+    [weights] = train_speech(TrainRequest(model="speech", data=data, output=tmp_path), quiet, [Stage(2, 2, 2, 1e-3, 3)])
     assert weights.stat().st_size < 1e6
     in_silence = Network(weights)(np.zeros((1, 7, 64)))
     assert in_silence.shape == (1, 7, 2)
@@ -66,7 +66,7 @@ def test_training_names_the_kind_of_sound_that_is_missing(data, tmp_path):
 
 
 def test_evaluation_measures_every_line_in_every_setting(data):
-    figures = {each.name: each for each in evaluate_speech(EvaluateRequest(subject="beats", data=data), quiet)}
+    figures = {each.name: each for each in evaluate_speech(EvaluateRequest(subject="speech", data=data), quiet)}
     assert (figures["lines found, all"].value, figures["lines found, all"].count) == (1, 9)
     assert figures["time taken for speech, songs, test"].value == 0
 

@@ -15,6 +15,8 @@ _MODELS = {
     "landmarks": ("", "Fit the anchors that a search of the library goes by."),
     "search": ("", "Embed the vocabulary, and calibrate the scores of `find`."),
     "faces": ("", "Train the face detector on its teacher's boxes."),
+    "detector": ("", "Write the subject detector's graph, with the ranges that footage gives its layers."),
+    "speech": ("", "Train the voice activity network."),
     "beats": ("", "Train the beat and downbeat network."),
     "composer": ("size tokens resume compiled", "Train the double Transformer on a folder of MIDI, or go on training."),
 }
@@ -25,6 +27,8 @@ _SUBJECTS = {
     "image-text": ("repeats seed", "Ranking accuracy with the image-text model, and with MobileNetV3."),
     "search": ("", "How often `find` puts the right clip first or rightly finds nothing; `--show` and `--avoid`."),
     "faces": ("split", "Faces found and falsely found, beside the teacher's."),
+    "crops": ("", "How often an upright crop holds the subject, and how it moves, beside two baselines."),
+    "speech": ("split seed", "Sentence bounds over noise, music taken for speech, and words with their times."),
     "raw-footage": ("", "Whether livelier unedited clips get livelier songs, and how many songs ever come first."),
     "beats": ("", "Beat and downbeat F-measure on recordings not trained on, beside librosa."),
     "editor": ("split seed", "Cuts on the beat, planted flaws and highlights, spread and pace, for both editors."),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cutscore.analysis.footage.story import ClipRange
 from cutscore.core import CutscoreError, Progress, quiet
 from cutscore.edit.alternatives import alternatives, repeated_seconds
-from cutscore.edit.close_looks import framed
+from cutscore.edit.close_looks import finished
 from cutscore.edit.editor import Edit
 from cutscore.edit.footage.material import Material, in_story
 from cutscore.edit.shots import seconds_before_ban, shots_of
@@ -52,7 +52,7 @@ class Reviser:
             if after < len(listed) and (room := seconds_before_ban(self._material, shown)) < listed[after].dissolve:
                 listed[after] = listed[after].but(dissolve=max(int(room * self._rate + 0.02), 0) / self._rate)
         plan = Plan.model_validate(dict(self.plan) | {"shots": listed})
-        return framed(plan, range(place, place + len(shots)), self._material.story, self._progress)
+        return finished(plan, range(place, place + len(shots)), self._material.story, self._options, self._progress)
 
     def reach(self, place: int) -> range:
         """The frames to which a cut can move: both of its shots must have the footage, and be long enough to see."""

@@ -6,7 +6,6 @@ from fractions import Fraction
 import numpy as np
 
 from cutscore.analysis.footage.story import ClipRange, Story
-from cutscore.analysis.segments import SEGMENT_SECONDS
 from cutscore.core import limits
 from cutscore.edit.editor import Edit
 from cutscore.edit.footage.material import Material
@@ -16,7 +15,6 @@ from cutscore.media.pictures import Size, has_shape_of
 from cutscore.plan import Picture, Shot, View
 from cutscore.request import EditOptions
 
-_CLEAR_SPEECH = 0.5  # On the scale from 0 to 1 of how like speech a segment sounds.
 _FRAME_SLACK = 0.04  # Of a frame: how far from one a time may be and still stand for it.
 
 
@@ -51,7 +49,7 @@ def shots_of(edit: Edit, material: Material, picture: Picture, options: EditOpti
             steady=not edit.is_final and bool(appraisal.shake[segments].max() > WORTH_STABILISING),
             exposure=float(stops[number]),
             dissolve=_dissolve(material, spans[number - 1], subclip, options.dissolve if number else 0),
-            sound=not facts.is_photo and (options.keep_sound or (options.keep_speech and _has_speech(story, span))),
+            sound=options.keep_sound and not facts.is_photo,
             why="asked for" if span.overlaps(*material.pins) else ", ".join(appraisal.reasons(best)),
         )
         shots.append(shot)
@@ -88,9 +86,3 @@ def seconds_before_ban(material: Material, shown: ClipRange) -> float:
     """How long a clip can run on after a range before it shows what is banned."""
     ahead = (ban for ban in material.bans if ban.source == shown.source and ban.end > shown.end)
     return min((float(ban.start - shown.end) for ban in ahead), default=math.inf)
-
-
-def _has_speech(story: Story, span: ClipRange) -> bool:
-    speech = story.column("speech")[slice(*story.first_segments[span.source : span.source + 2])]
-    first, last = (min(int(time // SEGMENT_SECONDS), len(speech) - 1) for time in (span.start + 0.2, span.end - 0.2))
-    return bool(speech[first : max(last, first) + 1].max() > _CLEAR_SPEECH)

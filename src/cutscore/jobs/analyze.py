@@ -10,6 +10,7 @@ import numpy as np
 from cutscore.analysis.cache.analysers import CLIP_ANALYSER, CUTS_ANALYSER, SONG_ANALYSER
 from cutscore.analysis.cache.analysing import analyse_one
 from cutscore.analysis.cache.embeddings import clip_embeddings
+from cutscore.analysis.cache.speech import sentences_of, words_of
 from cutscore.analysis.cache.subjects import subjects_of
 from cutscore.analysis.footage.appraisal import appraise
 from cutscore.analysis.footage.clip import MEASURES
@@ -21,7 +22,7 @@ from cutscore.analysis.subjects.tracking import Track
 from cutscore.core import Floats, Progress, quiet
 from cutscore.core.outputs import check_suffix, check_writable, written_whole
 from cutscore.core.paths import PathLike, as_file, as_path
-from cutscore.jobs.reports import ClipReport, Scene, SongReport, Subject, lanes_of
+from cutscore.jobs.reports import ClipReport, Scene, Sentence, SongReport, Subject, Word, lanes_of
 from cutscore.media.discovery import Found
 from cutscore.media.facts import has_moving_picture
 from cutscore.media.photos import is_photo
@@ -87,7 +88,7 @@ def _clip_report(path: Path, progress: Progress) -> ClipReport:
         flaws={name: _listed(values) for name, values in appraisal.flaws.items()},
         scenes=list(_scenes(clip_embeddings([Found(path, named=True)], progress)[path])),
         subjects=list(map(_subject, subjects_of(path, clip, progress))),
-        sentences=[],
+        sentences=list(_sentences(path, progress)),
         **Ranker(load_matcher(), story).emotion(progress)._asdict(),
     )
 
@@ -109,6 +110,13 @@ def _subject(track: Track) -> Subject:
     return Subject(
         kind=track.kind, name=track.name, start=times[0], end=times[-1], times=times, boxes=_listed(track.boxes)
     )
+
+
+def _sentences(path: Path, progress: Progress) -> Iterator[Sentence]:
+    for sentence, heard in words_of(sentences_of([path], progress)[path], progress).items():
+        words = [Word(start=round(word.start, 3), end=round(word.end, 3), text=word.text) for word in heard]
+        text = " ".join(word.text for word in words)
+        yield Sentence(start=float(sentence.start), end=float(sentence.end), text=text, words=words)
 
 
 def _listed(values: Floats) -> list[Any]:

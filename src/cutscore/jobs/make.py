@@ -94,7 +94,8 @@ class Job:
         return list(plans_to_song(editor, songs) if songs else plans_to_score(editor, self.request, progress))
 
     def finished(self, drafts: Sequence[Plan], progress: Progress, pool: Pool = LOCAL) -> list[Plan]:
-        return [finished(draft, self.material.story, progress, pool) for draft in drafts]
+        story, request = self.material.story, self.request
+        return [finished(draft, range(len(draft.shots)), story, request, progress, pool) for draft in drafts]
 
     @cached_property
     def _ranker(self) -> Ranker:

@@ -16,6 +16,8 @@ _TRAINERS = {
     "landmarks": "anchors:train_anchors",
     "search": "search:train_search",
     "faces": "faces.run:train_faces",
+    "detector": "detector_graph:train_detector",
+    "speech": "speech.run:train_speech",
     "beats": "beats.run:train_beats",
     "composer": "composer.trainer:train_composer",
 }
@@ -26,6 +28,8 @@ _MEASURES = {
     "image-text": "matcher.backbones:evaluate_image_text",
     "search": "search:evaluate_search",
     "faces": "faces:evaluate_faces",
+    "crops": "crops:evaluate_crops",
+    "speech": "speech.report:evaluate_speech",
     "raw-footage": "matcher.raw_footage:evaluate_raw_footage",
     "beats": "beats:evaluate_beats",
     "composer": "composer.report:evaluate_composer",

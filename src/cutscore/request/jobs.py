@@ -107,7 +107,7 @@ class StudioRequest(Options):
 
 
 class TrainRequest(Options):
-    model: Literal["matcher", "beats", "composer", "landmarks", "search", "faces", "speech"] = argument(
+    model: Literal["matcher", "beats", "composer", "landmarks", "search", "faces", "detector", "speech"] = argument(
         "What to train."
     )
     data: GivenPath = _DATA

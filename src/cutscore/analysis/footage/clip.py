@@ -21,7 +21,7 @@ TRAITS = (
     *("sharpness", "detail", "highlights"),  # See `picture.clarity`.
     *("camera_speed", "shake", "damage"),
     *("faces", "subject_x", "subject_y"),  # See `subject.Subject`.
-    *("speech", "voice_level"),  # See `voices.voices_of`.
+    "voice_level",  # See `voices.voice_levels`.
 )
 
 _CUT_RATE_SECONDS = 30
@@ -41,7 +41,7 @@ class ClipAnalysis:
     content: Floats
     """(segments, 1000): MobileNetV3's ImageNet logits."""
     traits: Floats
-    """(segments, 11), in the order of `TRAITS`: what the editor goes by, and the matcher does not."""
+    """(segments, 10), in the order of `TRAITS`: what the editor goes by, and the matcher does not."""
     times: Floats
     """When in the clip each segment has its frame pair."""
     cuts: Floats

@@ -11,7 +11,7 @@ from cutscore.analysis.footage import picture as look
 from cutscore.analysis.footage.clip import TRAITS, ClipAnalysis
 from cutscore.analysis.footage.dense_decode import hidden_cuts, shakes
 from cutscore.analysis.footage.subject import subject_of
-from cutscore.analysis.footage.voices import SILENT_DB, voices_of
+from cutscore.analysis.footage.voices import SILENT_DB, voice_levels
 from cutscore.analysis.models.backbone import backbone_pass
 from cutscore.analysis.models.faces import faces_on
 from cutscore.analysis.segments import segment_count, segment_edges
@@ -28,7 +28,7 @@ from cutscore.media.stream_copy import copy_key, gop_boundaries
 from cutscore.media.video import Video, opened_video
 
 _SEGMENTS_A_TASK = 30  # A long clip is shared among workers, and none holds more than a minute of frame pairs.
-_CAMERA_SPEED, _SHAKE, _SPEECH, _VOICE_LEVEL = map(TRAITS.index, ("camera_speed", "shake", "speech", "voice_level"))
+_CAMERA_SPEED, _SHAKE, _VOICE_LEVEL = map(TRAITS.index, ("camera_speed", "shake", "voice_level"))
 _STORED_AS = {"pair_measures": "f4", "layouts": "f2", "content": "f2", "traits": "f4"}
 
 
@@ -74,7 +74,7 @@ def _analyse_span(path: Path, offset: float, dense: bool, first_segment: int) ->
         cuts = hidden_cuts(video, seen.packets, times, layouts, content) if dense else np.zeros(0)
         if dense:
             traits[own, _SHAKE] = shakes(video, times[own], traits[own, _CAMERA_SPEED], cuts)
-            traits[:, [_SPEECH, _VOICE_LEVEL]] = _listen(video, np.array(edges))
+            traits[:, _VOICE_LEVEL] = _listen(video, np.array(edges))
         key = copy_key(video, seen.looks[0]) if len(seen.looks) == 1 else None
         starts, stops = gop_boundaries(seen.packets, video.rate) if key else (np.zeros(0), np.zeros(0))
         facts = clip_facts(video, duration, seen.looks[0].size, key if len(starts) else None)
@@ -93,7 +93,7 @@ def _describe(pairs: list[FramePair]) -> dict[str, Floats]:
         faces = _with_bars(faces_on(maps, picture.shape[:2]), inside, pair.first)
         subject = subject_of(pair.first, motion.flow if picture.shape == pair.first.shape else None, faces)
         measures = [*look.colour_theme(picture), motion.speed, motion.subject_speed, motion.flicker]
-        traits = [*look.clarity(picture), motion.camera_speed, 0, pair.is_near_damage, *subject, 0, SILENT_DB]
+        traits = [*look.clarity(picture), motion.camera_speed, 0, pair.is_near_damage, *subject, SILENT_DB]
         rows.append((measures, look.layout(pair.first), content, traits))
     return {name: np.array([row[place] for row in rows], kind) for place, (name, kind) in enumerate(_STORED_AS.items())}
 
@@ -106,9 +106,9 @@ def _with_bars(faces: Floats, inside: tuple[slice, slice], frame: Pixels) -> Flo
 
 
 def _listen(video: Video, edges: Floats) -> Floats:
-    """(segments, 2): the speech and the voice level between each two `edges`."""
+    """The voice level between each two `edges`."""
     if not sound_streams(video.container):
-        return np.array([0, SILENT_DB])
+        return np.array([SILENT_DB])
     count = round((edges[-1] - edges[0]) * SAMPLE_RATE) + 1
     samples = video_samples(video, Fraction(edges[0]), count, rate=SAMPLE_RATE, channels=1)
-    return np.column_stack(voices_of(samples, edges - edges[0]))
+    return voice_levels(samples, edges - edges[0])

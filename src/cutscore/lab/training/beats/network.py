@@ -1,12 +1,12 @@
 """The beat network and its export. Tensors are (batch, channels, bands, frames), which convolves fastest on a CPU."""
 
-import onnx
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from cutscore.analysis.sound.spectrum import MEL_BANDS
 from cutscore.lab.training.graphs import exported
+from cutscore.lab.training.half_precision import halved
 
 INPUTS = MEL_BANDS + 12
 
@@ -82,10 +82,4 @@ def _changes(magnitudes: Tensor) -> Tensor:
 
 def graph_of(network: BeatNetwork) -> bytes:
     """The network as ONNX, with its weights stored in half precision; the runtime widens them once, on loading."""
-    model = exported(network, [torch.zeros(1, 100, INPUTS)], free_axis=1)
-    for weight in model.graph.initializer:
-        if weight.data_type == onnx.TensorProto.FLOAT and weight.dims:  # A lone number is a constant: keep it exact.
-            name, half = weight.name, onnx.numpy_helper.to_array(weight).astype("float16")
-            weight.CopyFrom(onnx.numpy_helper.from_array(half, f"{name}.half"))
-            model.graph.node.insert(0, onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
-    return model.SerializeToString()
+    return halved(exported(network, [torch.zeros(1, 100, INPUTS)], free_axis=1)).SerializeToString()
