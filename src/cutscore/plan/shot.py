@@ -83,6 +83,11 @@ class Shot(Placement, _FromFile):
         """1 if a crop fills the frame. For a wider view its least zoom, at which it sits on the blurred fill."""
         return min([1, *(view.zoom for view in self.views)])
 
+    def skipping(self, seconds: Fraction) -> Shot:
+        """A shot whose frames are this one's from `seconds` on, but not stabilised. It is for rendering, not a plan."""
+        views = tuple(view.but(time=view.time - float(seconds)) for view in self.views)
+        return self.but(source_start=self.source_time(seconds), views=views, steady=False)
+
     def dissolve_frames(self, rate: Fraction) -> int:
         """The frames of dissolve that it asks for. `Plan.visible_shots` gives those that there is room for."""
         return round(self.dissolve * rate)

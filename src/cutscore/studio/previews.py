@@ -137,6 +137,4 @@ def _within(picture: Picture, side: int) -> Size:
 
 def _look(shot: Shot, skipped: Fraction) -> Shot:
     """The shot from `skipped` seconds on, without stabilising, which decodes twice, or fields that change no pixel."""
-    views = tuple(view.but(time=view.time - float(skipped)) for view in shot.views)
-    timing = {"source_start": shot.source_time(skipped), "start": Fraction(0), "duration": Fraction(1)}
-    return shot.model_copy(update=timing | {"views": views, "steady": False, "why": None})
+    return shot.skipping(skipped).but(start=Fraction(0), duration=Fraction(1), why=None)

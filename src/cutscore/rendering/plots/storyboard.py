@@ -49,8 +49,7 @@ def _draw_head(image: Image.Image, plan: Plan) -> None:
 
 
 def _draw_shot(image: Image.Image, number: int, shot: Shot, corner: tuple[int, int], cell: Size) -> None:
-    views = shot.views[len(shot.views) // 2 :][:1]
-    middle = shot.but(source_start=shot.source_time(shot.duration / 2), views=views, steady=False)
+    middle = shot.skipping(shot.duration / 2)
     image.paste(Image.fromarray(pixels_from(next(shot_pictures(middle, 1, Fraction(30), cell)))), corner)
     letters = cell[0] // 7
     lines = [
