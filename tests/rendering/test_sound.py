@@ -47,7 +47,7 @@ def test_kept_speech_stands_clear_of_the_music(tmp_path, footage, gain):
     time = np.arange(30 * SOUND_RATE) / SOUND_RATE
     song = write_song(tmp_path / "tone.wav", 0.5 * np.sin(2 * np.pi * 3500 * time))
     room = np.random.default_rng(0).normal(0, gain / 100, 6 * SOUND_RATE)
-    talk = write_clip(tmp_path / "talk.mp4", 6, seed=9, sound=gain / 0.1 * talking(LINES, 6)[0] + room)
+    talk = write_clip(tmp_path / "talk.mp4", 6, seed=9, sound=14 * gain * talking(LINES, 6)[0] + room)
     hiss = write_clip(tmp_path / "hiss.mp4", 6, seed=10, sound=5 * room)
     plan = cutscore.make([talk, hiss], music=song, keep_speech=True, output=tmp_path / "out.mp4")
     assert [shot.sound for shot in plan.shots] == [True, False]

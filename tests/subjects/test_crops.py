@@ -19,7 +19,7 @@ from cutscore.edit.footage.reading import read_footage
 from cutscore.edit.revising import Reviser
 from cutscore.lab.evaluation.crops import crop_measures
 from cutscore.media.discovery import FOOTAGE, find
-from cutscore.request import MakeRequest
+from cutscore.request import EditOptions, MakeRequest
 from support.making import scenery, write_clip
 from support.plans import plan_of, rendered
 from support.reading import watch
@@ -39,7 +39,7 @@ def shirts(pictures):
 def framed(path, seconds, song, size=(102, 180), **fields):
     clip = analyse_one(path, CLIP_ANALYSER, quiet)
     draft = plan_of([(path, 0, seconds, {"crop": True} | fields)], song, size=size, rate=RATE)
-    return finished(draft, Story([path], [clip]), quiet)
+    return finished(draft, [0], Story([path], [clip]), EditOptions(), quiet)
 
 
 @pytest.fixture(scope="module")
@@ -93,7 +93,9 @@ def test_the_frame_jumps_with_a_cut_inside_a_shot(song, tmp_path):
     views = with_people(park(), [0.15]), with_people(park() // 3 * 2, [0.85])
     path = write_clip(tmp_path / "cut.mp4", 2, rate=RATE, sound=False, paint=lambda time: views[time >= 1])
     story = Story([path], [replace(analyse_one(path, CLIP_ANALYSER, quiet), cuts=np.array([1.0]))])
-    plan = finished(plan_of([(path, 0, 2, {"crop": True})], song, size=(102, 180), rate=RATE), story, quiet)
+    plan = finished(
+        plan_of([(path, 0, 2, {"crop": True})], song, size=(102, 180), rate=RATE), [0], story, EditOptions(), quiet
+    )
     assert shirts(rendered(plan, tmp_path).pictures).sum(axis=(1, 2)).min() > 0.9 * shirts(views[0]).sum()
 
 

@@ -93,7 +93,7 @@ def _not_blank(text: str) -> str:
 
 
 def _listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes | dict) else [value]
 
 
 def _text_of(path: Any) -> str:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from cutscore.analysis.models import whisper
 from cutscore.analysis.sound.spectrum import FRAME_RATE, HOP, SAMPLE_RATE
@@ -25,7 +24,7 @@ _MOST_TOKENS = 440  # The decoder has 448 places.
 _LOOP_REPEATS, _LONG_LOOP_TOKENS = 8, 6  # People say a word seven times over, but seldom a phrase three times.
 _LEAST_CONFIDENCE, _GOOD_CONFIDENCE = -1.5, -0.6  # The mean log probability of the tokens.
 _MOST_NO_SPEECH = 0.6  # Whisper's own chance that it hears no speech, with its makers' threshold.
-_WORD_START = regex.compile(r"^\s|^[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}](?<!\p{M})")
+_WORD_START = r"^\s|^[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}](?<!\p{M})"
 
 
 class Word(NamedTuple):
@@ -137,13 +136,15 @@ def _log_probabilities(logits: Floats) -> Floats:
 
 def _word_pieces(tokens: list[int]) -> list[tuple[int, str]]:
     """Each word's first token, by its place, and its text. Punctuation joins the word beside it."""
+    import regex  # Slow to import, and needed only for a transcript.
+
     words: list[tuple[int, str]] = []
     first = 0
     for stop in range(1, len(tokens) + 1):
         text = whisper.text_of(tokens[first:stop])
         if text.endswith("\ufffd"):  # A character's bytes may lie in several tokens.
             continue
-        if not words or (_WORD_START.search(text) and _has_letters(words[-1][1])):
+        if not words or (regex.search(_WORD_START, text) and _has_letters(words[-1][1])):
             words.append((first, text))
         else:
             words[-1] = (words[-1][0], words[-1][1] + text)
