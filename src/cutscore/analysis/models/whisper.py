@@ -87,7 +87,7 @@ class Decoding:
         """Add a token. Returns the next one's logits, and the attention (heads, 50 frames a second) that gave them."""
         past = {f"past{number}": array for number, array in enumerate(self._past)}
         place = np.array([[self._past[0].shape[2]]], np.int64)
-        inputs = {"token": np.array([[token]], np.int64), "place": place, **past, **self._heard}
+        inputs: dict[str, Any] = {"token": np.array([[token]], np.int64), "place": place, **past, **self._heard}
         logits, attention, *self._past = self._decoder.outputs(**inputs)
         layers, heads = zip(*settings()["alignment_heads"], strict=True)
         return logits[0, 0], attention[layers, heads, 0]

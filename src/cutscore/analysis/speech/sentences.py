@@ -79,7 +79,7 @@ def _split(sounding_odds: Floats, start: int, stop: int) -> Iterator[tuple[int, 
     while stop - start > LONGEST_SECONDS * FRAME_RATE:
         first, last = start + _SHORTEST_PIECE, min(start + LONGEST_SECONDS * FRAME_RATE, stop - _SHORTEST_PIECE)
         odds = sounding_odds[first:last]
-        clearest = np.argmin(moving_mean(odds, _PAUSE_REACH) + odds / 4)
+        clearest = int(np.argmin(moving_mean(odds, _PAUSE_REACH) + odds / 4))
         pauses = [pause for pause in runs_of(odds < _LEAST_ODDS) if pause[0] <= clearest < pause[1]]
         end, following = pauses[0] if pauses else (clearest, clearest)
         yield start, first + end

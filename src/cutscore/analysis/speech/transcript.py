@@ -96,7 +96,7 @@ def is_looping(tokens: list[int]) -> bool:
 
 def _best_attempt(samples: Floats, most_tokens: int) -> _Attempt | None:
     """A short window is several times quicker, so the full one is tried only if that leaves doubt."""
-    samples = samples / max(abs(samples).max(), 1e-6) / 2
+    samples = samples / max(float(abs(samples).max()), 1e-6) / 2
     short = max(math.ceil(len(samples) / SAMPLE_RATE) + _SILENCE_SECONDS, _SHORT_WINDOW_SECONDS)
     for seconds in sorted({min(short, whisper.WINDOW_SECONDS), whisper.WINDOW_SECONDS}):
         attempt = _attempt(samples, seconds, min(most_tokens, _MOST_TOKENS))
@@ -114,7 +114,7 @@ def _attempt(samples: Floats, seconds: int, most_tokens: int) -> _Attempt | None
     mark, language = max(settings["lang_to_id"].items(), key=lambda each: logits[each[1]])
     decoding.step(language)
     decoding.step(settings["task_to_id"]["transcribe"])
-    token, tokens, attentions, total = plain, list[int](), [], 0.0
+    token, tokens, attentions, total = plain, list[int](), list[Floats](), 0.0
     while len(tokens) <= most_tokens and not is_looping(tokens):
         logits, attention = decoding.step(token)
         logits[settings["suppress_tokens"] + ([] if tokens else settings["begin_suppress_tokens"])] = -np.inf

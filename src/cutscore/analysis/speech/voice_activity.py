@@ -31,7 +31,8 @@ def speech_odds(blocks: Iterable[Floats], network: Network) -> Iterator[Floats]:
 
     Each minute is heard with its surroundings, so the joins leave no trace.
     """
-    waiting, count, lead = [np.zeros(0, np.float32)], 0, 0
+    waiting: list[Floats] = [np.zeros(0, np.float32)]
+    count = lead = 0
     for block in blocks:
         waiting.append(block.ravel())
         count += len(block)

@@ -72,7 +72,7 @@ def box_motion(box: Floats, velocities: Floats) -> BoxMotion:
     weights = speeds**2 + 1e-9
     busy = np.tensordot(weights, _places(velocities)) / weights.sum()
     stir, followed = np.percentile(speeds[inside], _STIRRING_PERCENTILE), math.hypot(*ground) - math.hypot(*own)
-    return BoxMotion(*(own - ground), float(stir), followed, *busy)
+    return BoxMotion._make([*(own - ground), float(stir), followed, *busy])
 
 
 def swing(flows: Floats) -> Floats:

@@ -104,7 +104,7 @@ def _detections(picture: Pixels) -> Floats:
 
 
 def _notable(detections: Floats) -> Floats:
-    is_large = areas(detections) >= max(_NOTABLE_AREA, _NOTABLE_SHARE * areas(detections).max(initial=0))
+    is_large = areas(detections) >= max(_NOTABLE_AREA, _NOTABLE_SHARE * float(areas(detections).max(initial=0)))
     is_sure = (detections[:, CONFIDENCE] >= _SURE) & (detections[:, CLASS] != FACE)
     return detections[is_large & is_sure][:_MOST_NOTABLE]
 

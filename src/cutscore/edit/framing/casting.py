@@ -185,7 +185,7 @@ def _prominence(subject: Sequence[Figure]) -> Floats:
 
 def _usual_prominence(subject: Sequence[Figure]) -> float:
     prominence = _prominence(subject)
-    return float(prominence.sum() / max(np.count_nonzero(prominence), 1))
+    return float(prominence.sum() / max(int(np.count_nonzero(prominence)), 1))
 
 
 def _is_onlooker(figure: Figure, lead: Figure) -> bool:

@@ -72,7 +72,7 @@ def costs_of(cast: Cast, times: Floats, axis: int, frame: float, places: Floats)
         peers = [figure for peer in cast.peers if peer is not subject for figure in peer]
         parts = [_part(figure, times, axis, frame, is_rider=place > 0) for place, figure in enumerate(subject)]
         parts += [_part(figure, times, axis, frame, is_rider=False) for figure in peers]
-        costs[is_shown] += _showing_costs([_Part(*(values[is_shown] for values in part)) for part in parts], places)
+        costs[is_shown] += _showing_costs([_Part._make(values[is_shown] for values in part) for part in parts], places)
     for face in cast.faces:
         is_there = ~np.isnan(face[:, 0])
         held = _held(_along(face[is_there], axis) / frame, places)

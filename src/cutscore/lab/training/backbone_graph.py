@@ -6,7 +6,7 @@ from onnx import TensorProto
 
 from cutscore.analysis.models.backbone import CLASSES
 from cutscore.core import Floats
-from cutscore.lab.training.graph_builder import GraphBuilder
+from cutscore.lab.training.graph_builder import GraphBuilder, Port
 
 _BLOCKS_IN_STAGE = (1, 2, 3, 4, 2, 3)
 _HALVING_STAGES = (1, 2, 3, 5)
@@ -58,6 +58,6 @@ def backbone_graph(weights: Mapping[str, Floats]) -> bytes:
     x = net.add("HardSwish", net.normalise(net.convolve(x, "blocks.6.0.conv"), "blocks.6.0.bn1"))
     x = net.add("Flatten", net.add("HardSwish", net.convolve(net.add("GlobalAveragePool", x), "conv_head")))
     logits = net.add("Gemm", x, "classifier.weight", "classifier.bias", transB=1)
-    pictures = "pictures", TensorProto.FLOAT, ["n", 3, "height", "width"]
-    outputs = [(name, TensorProto.FLOAT, ["n", *(f"{name} {side}" for side in "chw")]) for name in maps]
+    pictures: Port = "pictures", TensorProto.FLOAT, ["n", 3, "height", "width"]
+    outputs: list[Port] = [(name, TensorProto.FLOAT, ["n", *(f"{name} {side}" for side in "chw")]) for name in maps]
     return net.finished("mobilenetv3_large", [pictures], [(logits, TensorProto.FLOAT, ["n", CLASSES]), *outputs])

@@ -13,7 +13,7 @@ from cutscore.analysis.footage.embeddings import instant
 from cutscore.analysis.footage.queries import plain_phrase
 from cutscore.analysis.models.siglip import phrase_embedding, prepare_for_phrases
 from cutscore.analysis.models.vocabulary import SHIPPED, Reference, listed, things
-from cutscore.core import Floats, Progress
+from cutscore.core import Flags, Floats, Progress
 from cutscore.core.outputs import check_writable, make_folder, written_whole
 from cutscore.lab.training.index_files import read_index
 from cutscore.media.discovery import Found
@@ -53,7 +53,7 @@ def train_search(request: TrainRequest, progress: Progress) -> list[Path]:
     return [file]
 
 
-def fit_calibration(measures: Floats, is_shown: Floats) -> Floats:
+def fit_calibration(measures: Floats, is_shown: Flags) -> Floats:
     """`Reference.calibration`, from rows of a cosine and a rivalry."""
     fitted = LogisticRegression(max_iter=2000).fit(_PERCENT * measures, is_shown)
     return np.append(_PERCENT * fitted.coef_[0], fitted.intercept_).astype(np.float32)

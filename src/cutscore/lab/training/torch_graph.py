@@ -16,10 +16,10 @@ _OPERATORS: dict[str, Callable[..., Tensor]] = {
     "BatchNormalization": lambda x, scale, bias, mean, variance, *, epsilon, **_: functional.batch_norm(
         x, mean, variance, scale, bias, eps=epsilon
     ),
-    "Conv": lambda *inputs, strides, pads, group, **_: torch.conv2d(
-        *inputs, stride=strides, padding=pads[:2], groups=group
+    "Conv": lambda x, kernel, bias=None, *, strides, pads, group, **_: torch.conv2d(
+        x, kernel, bias, stride=strides, padding=pads[:2], groups=group
     ),
-    "ConvTranspose": lambda *inputs, strides, **_: torch.conv_transpose2d(*inputs, stride=strides),
+    "ConvTranspose": lambda x, kernel, bias=None, *, strides, **_: torch.conv_transpose2d(x, kernel, bias, strides),
     "GlobalAveragePool": lambda x: x.mean((2, 3), keepdim=True),
     "HardSigmoid": lambda x, **_: functional.hardsigmoid(x),
     "HardSwish": functional.hardswish,

@@ -33,12 +33,12 @@ def song_emotion(matcher: Matcher, sound: Floats) -> Emotion:
 def footage_arousal(matcher: Matcher, story: Story, pseudo: Floats) -> float:
     """The arousal of a story, from its `pseudo` song and its speed."""
     haste = np.average(np.log(story.column("speed") / _USUAL_SPEED + _STILLNESS), weights=story.weights)
-    return _blend(_called_for(matcher, story, pseudo).arousal, haste / _LOG_SPEED_RANGE)
+    return _blend(_called_for(matcher, story, pseudo).arousal, float(haste) / _LOG_SPEED_RANGE)
 
 
 def footage_valence(matcher: Matcher, story: Story, pseudo: Floats, progress: Progress) -> float:
     """The valence of a story, from its `pseudo` song and from what it shows, which takes the image-text model."""
-    shown = matcher.image_mood(typical_embeddings(story, progress))[:, 0].mean()
+    shown = float(matcher.image_mood(typical_embeddings(story, progress))[:, 0].mean())
     return _blend(_called_for(matcher, story, pseudo).valence, (shown - _IMAGE_VALENCE_CENTRE) / _IMAGE_VALENCE_RANGE)
 
 

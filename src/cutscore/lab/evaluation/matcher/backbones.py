@@ -41,7 +41,8 @@ def evaluate_backbones(request: EvaluateRequest, progress: Progress) -> list[Fig
     weights = {name: tensor.to(precision) for name, tensor in load_file(_VGG.fetch(progress)).items()}
 
     def logits(path: Path) -> Floats:
-        return np.concatenate([_logits(weights, batch) for batch in _pictures(path).to(precision).split(_BATCH)])
+        batches = torch.split(_pictures(path).to(precision), _BATCH)
+        return np.vstack([_logits(weights, batch) for batch in batches])
 
     return _compared("VGG-16", logits, request, progress)
 

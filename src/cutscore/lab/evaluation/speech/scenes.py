@@ -72,7 +72,7 @@ def backgrounds(data: Path, split: str) -> dict[str, Background]:
 
 def scene_of(rows: list[Row], background: Background, decibels: float, rng: Generator, *, far: bool = False) -> Scene:
     """The lines in turn, each `decibels` louder than the background, and perhaps from across a room, through AAC."""
-    parts, lines = [], []
+    parts, lines = list[Floats](), []
     for row in rows:
         parts.append(np.zeros(round(rng.uniform(*_GAP_SECONDS) * SAMPLE_RATE), np.float32))
         offset, samples = sum(map(len, parts)) / SAMPLE_RATE, samples_in(Path(row["file"]))

@@ -54,7 +54,7 @@ def fit(
 
 def _normalised(pictures: Tensor) -> Tensor:
     extremes = imagenet_planes(np.array([[[0] * 3, [255] * 3]], np.uint8))
-    black, white = torch.tensor(extremes, device=pictures.device).split(1, 2)
+    black, white = torch.split(torch.tensor(extremes, device=pictures.device), 1, 2)
     return black.lerp(white, pictures).contiguous(memory_format=torch.channels_last)
 
 

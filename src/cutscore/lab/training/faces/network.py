@@ -8,7 +8,7 @@ from torch import Tensor, fx, nn
 from torch.fx.experimental.optimization import fuse
 from torch.nn import functional
 
-from cutscore.lab.training.graph_builder import GraphBuilder
+from cutscore.lab.training.graph_builder import GraphBuilder, Port
 
 _MAP_CHANNELS = (24, 40, 112, 160)  # At strides 4, 8, 16 and 32.
 _WIDTH = 64
@@ -65,7 +65,8 @@ def _enlarged(x: Tensor, like: Tensor) -> Tensor:
 
 def graph_of(network: FaceNetwork) -> bytes:
     """The network in ONNX, for maps of any height and width, with confidences in place of log odds."""
-    traced, graph = fuse(network.cpu().eval()), GraphBuilder({})
+    traced: Any = fuse(network.cpu().eval())
+    graph = GraphBuilder({})
     names: dict[Any, str] = {}
     for node in traced.graph.nodes:
         inputs = [names[argument] for argument in node.args]
@@ -77,7 +78,7 @@ def graph_of(network: FaceNetwork) -> bytes:
         else:
             step = traced.get_submodule(node.target) if node.op == "call_module" else node.target
             names[node] = _translated(graph, step, inputs)
-    ports = [
+    ports: list[Port] = [
         (name, TensorProto.FLOAT, [1, channels, f"{name} rows", f"{name} columns"])
         for name, channels in zip(names.values(), _MAP_CHANNELS, strict=False)
     ]

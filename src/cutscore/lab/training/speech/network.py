@@ -66,7 +66,7 @@ class Stage:
 
 def fit(network: SpeechNetwork, talk: Tensor, others: Tensor, stage: Stage, report: Callable[[int, int], None]) -> None:
     """Trains in place: by Muon, but for the biases and the last layer."""
-    network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    network.to(memory_format=torch.channels_last).train()
     hidden = {each: torch.zeros_like(each) for each in network.parameters() if each.ndim > 1 and len(each) > 2}
     optimiser = torch.optim.AdamW([each for each in network.parameters() if each not in hidden], weight_decay=0)
     for step in range(stage.steps):

@@ -73,7 +73,7 @@ def _talk(voices: Groups, rng: Generator) -> tuple[Floats, Flags]:
     track, flags = np.zeros(_COUNT, np.float32), np.zeros(_FRAMES + _LEAD, bool)
     frame, voice, speed, gain = int(rng.integers(5 * FRAME_RATE // 2)), _group(voices, rng), _speed(rng), 1.0
     while frame < len(flags):
-        line = _sped(voice[rng.integers(len(voice))], speed)
+        line = _sped(voice[int(rng.integers(len(voice)))], speed)
         own = sounding(line)
         line = line[: len(own) * HOP] * (gain * own.mean() ** 0.5 / level_of(line))
         first, last = np.flatnonzero(own)[[0, -1]] if own.any() else (0, 0)
@@ -99,7 +99,7 @@ def _other_sound(sounds: Sounds, rng: Generator) -> Floats:
     track, place, speed = np.zeros(_COUNT, np.float32), 0, float(np.exp(rng.normal(0, 0.1 if is_music else 0.18)))
     needed = round(_COUNT * speed) + 2
     while place < _COUNT:
-        sound = group[rng.integers(len(group))]
+        sound = group[int(rng.integers(len(group)))]
         start = rng.integers(max(len(sound) - needed, 1))
         part = _sped(sound[start : start + needed], speed * rng.uniform(0.95, 1))[: _COUNT - place]
         track[place : place + len(part)] = part / level_of(part) * rng.uniform(0.5, 1)
