@@ -8,6 +8,13 @@ import pytest
 from PIL import Image
 
 import cutscore
+from cutscore.analysis.footage.embeddings import frame_picture, instant
+from cutscore.analysis.footage.queries import detected_classes
+from cutscore.analysis.models.detector import PERSON
+from cutscore.core import quiet
+from cutscore.edit.footage.reading import read_footage
+from cutscore.media import discovery
+from cutscore.request import FootageOptions
 from support.drawings import chessboard, rainbow
 from support.making import write_clip
 from support.reading import run
@@ -137,3 +144,24 @@ def test_a_batch_finds_a_picture_beside_its_list(drawn, song, tmp_path):
     (tmp_path / "list.csv").write_text(f"footage,output,show,show\n{drawn},out.json,like.png,smiley face\n")
     (result,) = cutscore.batch(tmp_path / "list.csv", music=song)
     assert shown(cutscore.load_plan(result.output)) == {"chessboard", "smiley"}
+
+
+def test_a_damaged_stretch_stops_no_search(tmp_path, song):
+    options = {"preset": "ultrafast", "x265-params": "log-level=none:keyint=30"}
+    faststart = {"movflags": "+faststart"}
+    clip = write_clip(tmp_path / "a.mp4", 8, codec="libx265", options=options, container_options=faststart, sound=False)
+    data = clip.read_bytes()
+    clip.write_bytes(data[: len(data) * 6 // 10].ljust(len(data), b"\0"))
+    assert frame_picture(instant(clip, 6)).std() > 10
+    assert cutscore.find("an elephant", tmp_path) == []
+
+
+@pytest.mark.parametrize("phrase", ["man", "women", "faces", "children", "people"])
+def test_avoiding_any_kind_of_person_avoids_all(phrase):
+    assert detected_classes(phrase, thorough=True) == {PERSON}
+    assert bool(detected_classes(phrase, thorough=False)) == (phrase == "people")
+
+
+def test_a_pinned_clip_stays_though_it_is_unwanted(drawn):
+    files, options = discovery.find([drawn], discovery.FOOTAGE), FootageOptions.read({"show": "chessboard"})
+    assert read_footage(files, options, quiet, [drawn / "a.mp4"]).story.paths == [drawn / "a.mp4", drawn / "b.mp4"]

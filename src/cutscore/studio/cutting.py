@@ -108,10 +108,11 @@ class Cutter:
             raise CutscoreError("there is no footage yet: add some clips or photos")
         settings = self.settings(work)
         stamps = tuple((file.path, current_stamp(file.path)) for file in files)
-        key = stamps, *(getattr(settings, name) for name in FootageOptions.model_fields)
+        pinned = {pin.source for pin in work.pins if settings.show or settings.avoid}
+        key = stamps, frozenset(pinned), *(getattr(settings, name) for name in FootageOptions.model_fields)
         if key not in self._read:
             files = [replace(file, named=file.named and is_own_output(file.path)) for file in files]
-            self._read = {key: read_footage(files, settings, self.progress)}
+            self._read = {key: read_footage(files, settings, self.progress, pinned)}
         return self._read[key]
 
     def _marked_footage(self, work: Work) -> Footage:

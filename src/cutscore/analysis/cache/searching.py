@@ -11,7 +11,7 @@ from cutscore.analysis.cache.ranges import analyse_ranges
 from cutscore.analysis.footage import queries
 from cutscore.analysis.footage.embeddings import ClipEmbeddings, instant
 from cutscore.analysis.footage.sightings import Match, matches_in
-from cutscore.analysis.models.detector import DETECTOR, PERSON
+from cutscore.analysis.models.detector import DETECTOR
 from cutscore.analysis.models.siglip import prepare_for_phrases
 from cutscore.core import Floats, Progress
 
@@ -34,7 +34,7 @@ def segment_odds(
     else:
         prepare_for_phrases(progress)
         odds = queries.phrase_odds(phrase := queries.plain_phrase(query), views)
-        if (classes := queries.detected_classes(phrase)) and (thorough or PERSON in classes):
+        if classes := queries.detected_classes(phrase, thorough=thorough):
             frames = [instant(path, time) for path, clip in clips.items() for time in clip.view_times]
             found = analyse_ranges(frames, _DETECTIONS, progress)
             odds = np.maximum(odds, [queries.detected_odds(found[frame], classes) for frame in frames])

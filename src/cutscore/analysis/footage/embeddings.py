@@ -1,5 +1,6 @@
 """The image-text model's embeddings of a clip: one for each distinct view, however long the clip dwells on it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -10,8 +11,9 @@ from cutscore.analysis.footage.clip import ClipAnalysis
 from cutscore.analysis.footage.picture import inside_bars
 from cutscore.analysis.footage.sampling import Sampling
 from cutscore.analysis.models.siglip import SIDE, picture_embedding
+from cutscore.analysis.segments import segment_edges
 from cutscore.analysis.series import centred_rows
-from cutscore.core import Floats, Ints, Pixels, TimeRange
+from cutscore.core import Floats, Ints, MediaError, Pixels, TimeRange
 from cutscore.media.photos import is_photo, photo_facts, photo_pixels
 from cutscore.media.pictures import size_with_area
 from cutscore.media.skim import skim
@@ -21,6 +23,7 @@ _AREA = 2 * SIDE**2  # So that neither side of a wide picture has to be enlarged
 _SAME_CONTENT = 0.9  # Correlation of two segments' image features.
 _SAME_LAYOUT = 0.2  # The most by which any patch differs: more is something that has come or gone.
 _REMEMBERED_VIEWS = 64  # Keeps the work linear in the length of the clip.
+_STAND_IN_SECONDS = 64  # As far as the skim of one span reaches.
 _INSTANT = Fraction(1, 1000)
 
 
@@ -81,7 +84,13 @@ def frame_picture(frame: TimeRange[Path], area: int = _AREA) -> Pixels:
     if is_photo(frame.source):
         return photo_pixels(frame.source, size_with_area(photo_facts(frame.source).size, area))
     with opened_video(frame.source) as video:
-        return skim(video, [float(frame.start), float(frame.end)], area=area).frame_pairs[0].first
+        with suppress(MediaError):
+            return skim(video, [float(frame.start), float(frame.end)], area=area).frame_pairs[0].first
+        # The frame is damaged, so the nearest sound one stands in for it, as it did when the clip was skimmed.
+        edges = np.array(segment_edges(video.duration()))
+        edges = edges[abs(edges - float(frame.start)) <= _STAND_IN_SECONDS]
+        pairs = skim(video, edges.tolist(), area=area).frame_pairs
+        return min(pairs, key=lambda pair: abs(pair.time - float(frame.start))).first
 
 
 def embed_frame(frame: TimeRange[Path]) -> FrameEmbedding:

@@ -17,6 +17,7 @@ from cutscore.analysis.series import unit_rows
 from cutscore.core import Floats, TimeRange
 
 _DETERMINERS = re.compile(r"^((an?|the|my|our|some|any|all)\s+)+")  # They say nothing of a picture, and lower its odds.
+_SOME_PEOPLE = re.compile(r"(wo)?m[ae]n|child(ren)?|bab(y|ies)|(face|kid|boy|girl|adult|stranger|crowd|other people)s?")
 _KIND_PENALTY = 0.2  # Log odds, times the log of a kind's size: of many things, one fits by chance more often.
 _NAMED_WEIGHT = 0.7  # Of the things that two pictures show, against 1 for how they look.
 _ALIKE, _ODDS_OF_LIKENESS = 0.42, 20  # The cosine at which odds are even, and log odds for each unit of it.
@@ -67,9 +68,15 @@ def picture_odds(picture: Floats, views: Floats) -> Floats:
     return _ODDS_OF_LIKENESS * (likeness - _ALIKE)
 
 
-def detected_classes(phrase: str) -> set[int]:
-    """The detector's classes that the whole phrase names, if any."""
-    return _looked_up(phrase, _CLASSES) or set()
+def detected_classes(phrase: str, *, thorough: bool) -> set[int]:
+    """The detector's classes that are to count for the whole phrase: people for "people", and more if `thorough`.
+
+    The detector cannot tell a man from a child, so for those it would find too much, which only avoiding can afford.
+    """
+    classes = _looked_up(phrase, _CLASSES) or set()
+    if thorough:
+        return {PERSON} if _SOME_PEOPLE.fullmatch(phrase) else classes
+    return classes & {PERSON}
 
 
 def detect_in_frame(frame: TimeRange[Path]) -> FrameThings:

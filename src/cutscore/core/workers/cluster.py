@@ -50,6 +50,23 @@ def _run_checked(edition: Edition, expected: object, task: Callable[[Any], Any],
     return task(item)
 
 
+class _ClusterTasks:
+    """One caller's tasks, which can be given up while those of others go on."""
+
+    def __init__(self, cluster: _Cluster) -> None:
+        self._cluster, self._unfinished = cluster, set[Future[Any]]()
+
+    def map(self, task: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        for future in (futures := self._cluster.submit(task, items)):
+            self._unfinished.add(future)
+            future.add_done_callback(self._unfinished.discard)
+        return map(self._cluster.result_of, futures)
+
+    def stop(self) -> None:
+        for future in self._unfinished.copy():
+            future.cancel()
+
+
 class _Cluster(Pool):
     def __init__(self, client: Any, address: str, edition: Edition) -> None:
         self._client, self._address, self._checked = client, address, partial(_run_checked, edition, edition())
@@ -64,12 +81,11 @@ class _Cluster(Pool):
             raise CutscoreError(f"{lacking[0]}: cutscore is not installed on this worker")
 
     def tasks(self) -> AbstractContextManager[Tasks]:
-        return nullcontext(self)
+        return nullcontext(_ClusterTasks(self))
 
-    def map(self, task: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+    def submit(self, task: Callable[[Any], Any], items: Iterable[Any]) -> list[Future[Any]]:
         with self._connection():
-            futures = [self._executor.submit(self._checked, task, item) for item in items]
-        return map(self._result_of, futures)
+            return [self._executor.submit(self._checked, task, item) for item in items]
 
     def width(self) -> int:
         if (now := time.monotonic()) > self._counted_at + _RECOUNT_SECONDS:
@@ -82,10 +98,7 @@ class _Cluster(Pool):
                 raise CutscoreError(f"{self._address}: has had no worker for {NO_WORKER_SECONDS} s; start one")
         return max(self._threads, 1)
 
-    def stop(self) -> None:
-        self._client.close()
-
-    def _result_of(self, future: Future[Any]) -> Any:
+    def result_of(self, future: Future[Any]) -> Any:
         while not wait([future], _RECOUNT_SECONDS).done:
             self.width()  # Dask itself would wait for a worker for ever.
         if future.cancelled():

@@ -37,10 +37,13 @@ class Footage:
     """What `--show` and `--avoid` leave out. Unlike a ban it gives way to a pin, since a model may be wrong."""
 
 
-def read_footage(files: Sequence[Found], options: FootageOptions, progress: Progress) -> Footage:
+def read_footage(
+    files: Sequence[Found], options: FootageOptions, progress: Progress, pinned: Collection[Path] = ()
+) -> Footage:
     """Analyse the files, and leave out accidental presses, proxies, thumbnails and our own earlier results.
 
     Files that are excluded or wholly unwanted are left out too, so they have no say in the format or in the music.
+    One that is `pinned` stays, however unwanted.
     """
     paths = [file.path for file in files]
     moments = [(moment, path) for moment in options.exclude for path in _files_of(moment, files)]
@@ -71,7 +74,8 @@ def read_footage(files: Sequence[Found], options: FootageOptions, progress: Prog
     usable = _usable(kept, named)
     unwanted = unwanted_ranges(usable, options, progress)
     passed_over = {each.source for each in unwanted if each.duration >= float(usable[each.source].facts.duration)}
-    if not (story := {path: clip for path, clip in usable.items() if path in included or path not in passed_over}):
+    passed_over.difference_update(included, pinned)
+    if not (story := {path: clip for path, clip in usable.items() if path not in passed_over}):
         raise CutscoreError(f"too little footage is left: all of it is ruled out by {wishes_of(options)}")
     bans, unwanted = ([each for each in ranges if each.source in story] for ranges in (excluded, unwanted))
     return Footage(story_of(story), bans, unwanted=unwanted)
