@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, nullcontext
 from types import SimpleNamespace
@@ -88,7 +89,7 @@ def test_each_fault_of_a_cluster_ends_in_a_message_and_not_a_wait(start_cluster,
     with opened_pool(running.address) as cluster_pool, cluster_pool.tasks() as pool:
         differs_on_workers = cluster.joined_cluster(running.address, edition=os.getpid)
         with differs_on_workers as other, pytest.raises(cutscore.CutscoreError, match="another version of cutscore"):
-            list(other.map(abs, [-1]))
+            next(other.each(abs, [-1]))[1].result()
         with pytest.raises(BrokenExecutor):
             list(pool.map(os._exit, [1]))
         with monkeypatch.context() as impatient:
@@ -127,3 +128,11 @@ def test_a_pool_draws_items_only_as_it_has_room():
     item, future = next(finished)
     assert (future.result(), next(items)) == (item, 4)
     assert len(list(finished)) == 98
+
+
+def test_giving_up_some_tasks_leaves_the_cluster_to_the_others(start_cluster):
+    with opened_pool(start_cluster(1).address) as pool:
+        abandoned = pool.each(time.sleep, [0, 0.5])
+        next(abandoned)
+        abandoned.close()
+        assert [future.result() for _, future in pool.each(abs, [-1])] == [1]

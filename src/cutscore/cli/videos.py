@@ -1,5 +1,6 @@
 """The commands that make or describe videos. Each function says what its command prints."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -37,7 +38,8 @@ def suggest(ranking: list[cutscore.Suggestion], given: dict[str, Any]) -> Iterat
 def find(moments: list[cutscore.FoundMoment], given: dict[str, Any]) -> Iterator[str]:
     """List the moments that show something, best first."""
     for moment in moments:
-        yield f"{moment.score:.2f}  {moment.path}@{moment.start:.1f}-{moment.end:.1f}"
+        start, end = math.ceil(moment.start * 100 - 1e-6), math.floor(moment.end * 100 + 1e-6)  # So as to cross no cut.
+        yield f"{moment.score:.2f}  {moment.path}@{start / 100:.2f}-{end / 100:.2f}"
     if not moments:
         yield f"Nothing shows that: {given['text']}"
     if "sheet" in given:

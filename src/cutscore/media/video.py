@@ -213,5 +213,11 @@ def _stamped_as_stored(packet: av.Packet[Any]) -> av.Packet[Any]:
 
 @contextmanager
 def opened_video(path: Path, *, probe: bool = True) -> Iterator[Video]:
-    with opened(path, probe=probe) as container:
+    """Without `probe`, a file is probed only if its header alone does not say when its first frame is shown."""
+    if not probe:
+        with opened(path, probe=False) as container:
+            if "mp4" in container.format.name:
+                yield Video(path, container)
+                return
+    with opened(path) as container:
         yield Video(path, container)
