@@ -82,3 +82,9 @@ def test_one_misleading_bar_does_not_move_the_bar_line():
     odds = downbeat_odds([4] * 9)
     odds[16], odds[18] = -2, 2
     assert bar_starts(odds[1:]).tolist() == list(range(3, 35, 4))
+
+
+def test_the_bar_network_settles_a_doubt_between_the_first_beat_and_the_third():
+    odds = np.tile([0.3, -4, 0, -4], 8)
+    places = np.log(0.05 + 0.65 * np.eye(7)[(np.arange(32) + 2) % 4])
+    assert (bar_starts(odds)[0], bar_starts(odds, places)[0]) == (0, 2)

@@ -9,8 +9,10 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from cutscore.analysis.models.runtime import WEIGHTS
-from cutscore.analysis.sound.beat_network import beat_inputs, beat_odds, shipped_network
+from cutscore.analysis.sound.bar_network import shipped_bar_network
+from cutscore.analysis.sound.beat_network import beat_inputs, network_odds, shipped_network
 from cutscore.analysis.sound.beats import track_beats
+from cutscore.analysis.sound.counting import best_count
 from cutscore.analysis.sound.song import analyse_song
 from cutscore.analysis.sound.spectrum import SAMPLE_RATE, Spectrum, spectrum_of
 from cutscore.lab.evaluation.beats import f_measure
@@ -80,6 +82,14 @@ def test_a_tune_gives_its_beats_and_bars(tempo):
     assert f_measure(downbeats, truth[::4], 0.03) > 0.9
 
 
+@pytest.mark.parametrize(("gap", "first"), [(0.25, 0), (0.5, 0.25)], ids=["twice as fast", "off the beat"])
+def test_a_wrong_count_is_mended_where_the_beat_network_is_unsure(gap, first):
+    samples = resampled(frames_of([groove(120, 16)[:, None]], writer.SAMPLE_RATE), rate=SAMPLE_RATE, channels=1)
+    inputs = beat_inputs(spectrum_of(samples))
+    beats, _ = best_count(np.arange(first, 15.9, gap), np.zeros((len(inputs), 3)), inputs, shipped_bar_network())
+    assert f_measure(beats, np.arange(0, 16, 0.5), 0.01) > 0.95
+
+
 @pytest.mark.parametrize(
     "samples",
     [np.zeros(20 * SAMPLE_RATE), hiss(20), drone(20), clicks(np.random.default_rng(0).uniform(0, 20, 50), 20)],
@@ -104,11 +114,12 @@ def test_blocks_give_the_same_odds_as_one_pass():
     rng = np.random.default_rng(0)
     spectrum = Spectrum(140, rng.random((7000, 64), np.float32) ** 4, rng.random((7000, 12), np.float32))
     whole = shipped_network()(beat_inputs(spectrum)[None])[0]
-    np.testing.assert_allclose(beat_odds(spectrum, shipped_network()), whole, atol=1e-3)
+    np.testing.assert_allclose(network_odds(spectrum, shipped_network()), whole, atol=1e-3)
 
 
-def test_the_weights_are_small_and_name_no_file():
-    graph = (WEIGHTS / "beats.onnx").read_bytes()
+@pytest.mark.parametrize("name", ["beats", "bars"])
+def test_the_weights_are_small_and_name_no_file(name):
+    graph = (WEIGHTS / f"{name}.onnx").read_bytes()
     assert len(graph) < 500_000
     assert b"site-packages" not in graph
     assert b"network.py" not in graph

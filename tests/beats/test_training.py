@@ -8,12 +8,15 @@ import symusic
 import torch
 
 import cutscore
-from cutscore.analysis.models.runtime import Network
+from cutscore.analysis.models.runtime import WEIGHTS, Network
+from cutscore.analysis.sound.bar_network import AS_TRACKED, counted
 from cutscore.analysis.sound.beat_network import BEAT, shipped_network
 from cutscore.analysis.sound.spectrum import FRAME_RATE, SAMPLE_RATE, spectrum_of
 from cutscore.core import CutscoreError, quiet
 from cutscore.lab.evaluation import beats as evaluation
 from cutscore.lab.training.beats import sounds
+from cutscore.lab.training.beats.bar_batches import bar_batches, bars_of
+from cutscore.lab.training.beats.bar_network import BarNetwork, bar_graph_of, fit_bars
 from cutscore.lab.training.beats.batches import crop
 from cutscore.lab.training.beats.examples import example_of
 from cutscore.lab.training.beats.instruments import installed_soundfonts, sample_bank
@@ -28,7 +31,14 @@ from cutscore.request.jobs import TrainRequest
 pytestmark = pytest.mark.usefixtures("quick_exports")
 
 BEATS = np.arange(0.3, sounds.SECONDS, 0.5)
-TINY = Recipe(4, 1, (Stage(2, 1e-3, 1), Stage(2, 1e-3, 1, 1, 1, 1, 1)), installed_soundfonts()[:1])
+TINY = Recipe(
+    4,
+    1,
+    (Stage(2, 1e-3, 1), Stage(2, 1e-3, 1, 1, 1, 1, 1)),
+    installed_soundfonts()[:1],
+    2,
+    (Stage(2, 1e-3, 1, 1, 1, 0, 1),),
+)
 
 
 def midi(beats_late=0):
@@ -56,6 +66,7 @@ def clicks():
 @pytest.fixture(autouse=True)
 def _small_batches(monkeypatch):
     monkeypatch.setattr("cutscore.lab.training.beats.run._BATCH", 3)
+    monkeypatch.setattr("cutscore.lab.training.beats.bar_batches._BATCH", 4)
 
 
 @pytest.fixture
@@ -82,20 +93,25 @@ def data(tmp_path):
 
 
 def test_training_needs_no_held_out_recording_and_resumes_to_the_same_weights(data, monkeypatch):
-    graphs = {}
+    graphs, bar_weights = {}, []
+
+    def shipped_bars(network):  # Its export has a test of its own.
+        bar_weights.append(network.head.weight.tolist())
+        return (WEIGHTS / "bars.onnx").read_bytes()
 
     def exported_once(network):  # Each export takes seconds.
         weights = b"".join(each.numpy().tobytes() for each in network.state_dict().values())
         return graphs.get(weights) or graphs.setdefault(weights, graph_of(network))
 
     monkeypatch.setattr("cutscore.lab.training.beats.run.graph_of", exported_once)
+    monkeypatch.setattr("cutscore.lab.training.beats.run.bar_graph_of", shipped_bars)
     # Resuming is the same for a shallow network, and for one drum kit.
     monkeypatch.setattr("cutscore.lab.training.beats.network._DILATIONS", (2,))
     monkeypatch.setattr("cutscore.lab.training.beats.network._HARMONY_REACHES", (3,))
     monkeypatch.setattr("cutscore.lab.training.beats.instruments._KITS", (0,))
     for held_out in ("valid.wav", "valid.beats", "test.wav", "test.beats"):
         (data / "beats" / held_out).unlink()
-    (whole,) = train(data, "whole")
+    whole, bars = train(data, "whole")
 
     def interrupt(stage, done, total):
         if "stage 2" in stage:
@@ -104,11 +120,12 @@ def test_training_needs_no_held_out_recording_and_resumes_to_the_same_weights(da
     with pytest.raises(InterruptedError):
         train(data, "resumed", interrupt)
     stages = set()
-    (resumed,) = train(data, "resumed", lambda stage, *_: stages.add(stage))
+    resumed, _ = train(data, "resumed", lambda stage, *_: stages.add(stage))
 
-    assert stages == {"Training, stage 2 of 2"}
+    assert stages == {"Training beats, stage 2 of 2", "Training bars, stage 1 of 1"}
     assert resumed.read_bytes() == whole.read_bytes()
-    assert list(whole.parent.iterdir()) == [whole]
+    assert bar_weights[0] != bar_weights[1] == bar_weights[-1]
+    assert sorted(whole.parent.iterdir()) == [bars, whole]
     assert Network(whole)(np.zeros((1, 70, INPUTS))).shape == (1, 70, 3)
     with pytest.raises(CutscoreError, match="already exists"):
         train(data, "whole")
@@ -132,7 +149,7 @@ def test_bad_data_is_named(data, file, text, message):
 def test_the_network_learns_and_its_graph_equals_it(example):
     torch.manual_seed(0)
     network = BeatNetwork()
-    losses = fit(network, [([example], 1)], steps=15, rate=0.02, seed=0, report=lambda *_: None)
+    losses = fit(network, [([example], 1)], steps=15, rate=0.02, rng=np.random.default_rng(0), report=lambda *_: None)
     assert losses[-1] < losses[0] / 2
 
     exported = Network(graph_of(network))
@@ -140,6 +157,22 @@ def test_the_network_learns_and_its_graph_equals_it(example):
     for frames in (1, 333):
         inputs = example.inputs[None, :frames].astype(np.float32)
         np.testing.assert_allclose(exported(inputs), network(torch.from_numpy(inputs)).detach(), atol=1e-3)
+
+
+def test_the_bar_network_learns_and_its_graph_equals_it(example, monkeypatch):
+    for name, value in ("_DILATIONS", (1,)), ("_LAGS", (8,)), ("_REACHES", (1,)):  # Each makes the export slower.
+        monkeypatch.setattr(f"cutscore.lab.training.beats.bar_network.{name}", value)
+    torch.manual_seed(0)
+    network, (bars,) = BarNetwork(), bars_of([example])
+    batches = bar_batches([([bars], 1)], np.random.default_rng(0))
+    fit_bars(network, batches, steps=40, rate=0.02, report=lambda *_: None)
+
+    exported, inputs = Network(bar_graph_of(network)), counted(bars.ticks, AS_TRACKED)[None]
+    assert set(exported(inputs)[0, :, 0].argsort()[-8:] % 4) == {0}
+    network.half().float()
+    for beats in 4, 30:
+        expected = network(torch.from_numpy(inputs[:, :beats])).detach()
+        np.testing.assert_allclose(exported(inputs[:, :beats]), expected, atol=1e-3)
 
 
 @pytest.mark.parametrize("seed", range(5))

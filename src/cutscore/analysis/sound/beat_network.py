@@ -27,11 +27,11 @@ def beat_inputs(spectrum: Spectrum, frames: slice = slice(None)) -> Floats:
     return np.hstack([bels, spectrum.chroma[frames] / spectrum.usual_power**0.5], dtype=np.float32)
 
 
-def beat_odds(spectrum: Spectrum, network: Network) -> Floats:
-    """(frames, 3): the outputs as log odds. Blocks overlap by the network's reach, so their edges leave no trace."""
+def network_odds(spectrum: Spectrum, network: Network, frames_a_row: int = 1) -> Floats:
+    """A network's log odds for `beat_inputs`. Blocks overlap by its reach, so their edges leave no trace."""
     blocks = []
     for start in range(0, len(spectrum.mel), _BLOCK):
         lead = min(start, _CONTEXT)
         inputs = beat_inputs(spectrum, slice(start - lead, start + _BLOCK + _CONTEXT))
-        blocks.append(network(inputs[None])[0, lead : lead + _BLOCK])
+        blocks.append(network(inputs[None])[0, lead // frames_a_row : (lead + _BLOCK) // frames_a_row])
     return np.concatenate(blocks)

@@ -80,6 +80,6 @@ def _changes(magnitudes: Tensor) -> Tensor:
     return 3 * torch.stack(distances, dim=2) - 1
 
 
-def graph_of(network: BeatNetwork) -> bytes:
-    """The network as ONNX, with its weights stored in half precision; the runtime widens them once, on loading."""
+def graph_of(network: nn.Module) -> bytes:
+    """A network that reads `beat_inputs` as ONNX, with its weights stored in half precision."""
     return halved(exported(network, [torch.zeros(1, 100, INPUTS)], free_axis=1)).SerializeToString()

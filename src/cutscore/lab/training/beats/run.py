@@ -1,4 +1,4 @@
-"""Training the beat network in stages, from a data folder to `beats.onnx`."""
+"""Training the beat and bar networks in stages, from a data folder to `beats.onnx` and `bars.onnx`."""
 
 import shutil
 import zlib
@@ -9,23 +9,25 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from cutscore.analysis.models.runtime import Network
 from cutscore.analysis.sound.beat_network import BEAT, DOWNBEAT, PULSE
 from cutscore.core import Progress
 from cutscore.core.outputs import check_writable, make_folder, written_whole
+from cutscore.lab.training.beats.bar_batches import bar_batches, bars_of
+from cutscore.lab.training.beats.bar_network import BarNetwork, bar_graph_of, fit_bars
 from cutscore.lab.training.beats.batches import Mixture, draw_batch
-from cutscore.lab.training.beats.examples import annotated_recordings, example_of, kept_in, listen
+from cutscore.lab.training.beats.examples import Example, annotated_recordings, example_of, kept_in, listen
 from cutscore.lab.training.beats.instruments import installed_soundfonts
 from cutscore.lab.training.beats.network import BeatNetwork, graph_of
-from cutscore.lab.training.beats.rendering import render_drills, render_examples
+from cutscore.lab.training.beats.rendering import read_pieces, render_drills, render_examples
 from cutscore.lab.training.beats.unlabelled import listen_to_all, scrambled, self_labelled, unlabelled_recordings
+from cutscore.lab.training.muon import descend
 from cutscore.request.jobs import TrainRequest
 
 _BATCH = 10
-_WARM_UP_STEPS = 40
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,12 @@ class Recipe:
     )
     soundfonts: Sequence[Path] = ()
     """By default, `installed_soundfonts`."""
+    bar_excerpts: int = 3000
+    bar_stages: Sequence[Stage] = (
+        Stage(1200, 4e-3, rendered=1),
+        Stage(1800, 4e-3, rendered=0.55, self_labelled=0.43, drills=0.02),
+        Stage(350, 1e-3, rendered=0.47, annotated=0.12, self_labelled=0.39, drills=0.02),
+    )
 
 
 def train_beats(request: TrainRequest, progress: Progress, recipe: Recipe | None = None) -> list[Path]:
@@ -63,71 +71,83 @@ def train_beats(request: TrainRequest, progress: Progress, recipe: Recipe | None
     Examples and finished stages are kept in a work folder in `output`, so an interrupted run carries on from them.
     """
     data, output, seed = request.data, request.output, request.seed
-    recipe, weights = recipe or Recipe(), output / "beats.onnx"
-    if output.exists():
-        check_writable(weights, inputs=[], overwrite=request.overwrite)
+    recipe, files = recipe or Recipe(), [output / "beats.onnx", output / "bars.onnx"]
+    for file in files if output.exists() else []:
+        check_writable(file, inputs=[], overwrite=request.overwrite)
     recordings, unlabelled = annotated_recordings(data, ["train"]), unlabelled_recordings(data)
     soundfonts = recipe.soundfonts or installed_soundfonts()
     run = repr((data.resolve(), seed, recipe, soundfonts))
     make_folder(work := output / f"beats-work-{zlib.crc32(run.encode()):08x}")
 
-    annotated = [example_of(listen(each.path), each.beats, each.downbeats) for each in recordings]
-    render = partial(render_examples, data / "midi", soundfonts, recipe.excerpts, seed=seed, progress=progress)
-    rendered = kept_in(work / "rendered.npz", render)
-    heard = kept_in(work / "unlabelled.npz", lambda: listen_to_all(unlabelled, progress))
+    def render(count: int, *, for_bars: bool) -> list[Example]:
+        pieces = read_pieces(data / "midi", count, rng := np.random.default_rng(seed), by_genre=for_bars)
+        return render_examples(pieces, soundfonts, count, rng, progress, only_music=for_bars)
 
+    annotated = [example_of(listen(each.path), each.beats, each.downbeats) for each in recordings]
+    rendered = kept_in(work / "rendered.npz", lambda: render(recipe.excerpts, for_bars=False))
+    rendered_bars = kept_in(work / "bars.npz", lambda: render(recipe.bar_excerpts, for_bars=True))
+    heard = kept_in(work / "unlabelled.npz", lambda: listen_to_all(unlabelled, progress))
     torch.manual_seed(seed)
-    network = BeatNetwork()
-    for number, stage in enumerate(recipe.stages):
-        checkpoint = work / f"stage-{number}.pt"
-        if not checkpoint.exists():
-            guessed = self_labelled(heard, Network(graph_of(network))) if stage.self_labelled else []
-            rng = np.random.default_rng(seed + number)
-            mixture = [
-                (rendered, stage.rendered),
-                (annotated, stage.annotated),
-                (guessed, stage.self_labelled),
-                (scrambled(heard, rng), stage.scrambled),
-                (render_drills(recipe.drills if stage.drills else 0, rng), stage.drills),
-            ]
-            report = partial(progress, f"Training, stage {number + 1} of {len(recipe.stages)}")
-            fit(network, mixture, steps=stage.steps, rate=stage.rate, seed=seed + number, report=report)
-            with written_whole(checkpoint) as draft, draft.open("wb") as file:
-                torch.save(network.state_dict(), file)
-        network.load_state_dict(torch.load(checkpoint))
-    with written_whole(weights) as draft:
-        draft.write_bytes(graph_of(network))
+    network, bar_network = BeatNetwork(), BarNetwork()
+
+    def beat_stage(stage: Stage, rng: np.random.Generator, report: Callable[[int, int], None]) -> None:
+        mixture = [
+            (rendered, stage.rendered),
+            (annotated, stage.annotated),
+            (self_labelled(heard, Network(graph_of(network))) if stage.self_labelled else [], stage.self_labelled),
+            (scrambled(heard, rng), stage.scrambled),
+            (render_drills(recipe.drills if stage.drills else 0, rng), stage.drills),
+        ]
+        fit(network, mixture, steps=stage.steps, rate=stage.rate, rng=rng, report=report)
+
+    def bar_stage(stage: Stage, rng: np.random.Generator, report: Callable[[int, int], None]) -> None:
+        networks = (Network(graph), Network(bar_graph_of(bar_network))) if stage.self_labelled else None
+        mixture = [
+            (rendered_bars, stage.rendered),
+            (annotated, stage.annotated),
+            (self_labelled(heard, *networks) if networks else [], stage.self_labelled),
+            (render_drills(recipe.drills if stage.drills else 0, rng), stage.drills),
+        ]
+        batches = bar_batches([(bars_of(examples), weight) for examples, weight in mixture], rng)
+        fit_bars(bar_network, batches, steps=stage.steps, rate=stage.rate, report=report)
+
+    def train(name: str, module: nn.Module, stages: Sequence[Stage], run_stage: Callable[..., None]) -> None:
+        for number, stage in enumerate(stages):
+            if not (checkpoint := work / f"{name}-{number}.pt").exists():
+                report = partial(progress, f"Training {name}, stage {number + 1} of {len(stages)}")
+                run_stage(stage, np.random.default_rng(seed + number), report)
+                with written_whole(checkpoint) as draft, draft.open("wb") as file:
+                    torch.save(module.state_dict(), file)
+            module.load_state_dict(torch.load(checkpoint))
+
+    train("beats", network, recipe.stages, beat_stage)
+    graph = graph_of(network)
+    train("bars", bar_network, recipe.bar_stages, bar_stage)
+    for file, content in zip(files, (graph, bar_graph_of(bar_network)), strict=True):
+        with written_whole(file) as draft:
+            draft.write_bytes(content)
     shutil.rmtree(work)
-    return [weights]
+    return files
 
 
 def fit(
-    network: BeatNetwork, mixture: Mixture, *, steps: int, rate: float, seed: int, report: Callable[[int, int], None]
+    network: BeatNetwork,
+    mixture: Mixture,
+    *,
+    steps: int,
+    rate: float,
+    rng: np.random.Generator,
+    report: Callable[[int, int], None],
 ) -> list[float]:
-    """Trains one stage in place, and returns each step's loss. The rate holds for a while, then falls to nothing."""
-    rng = np.random.default_rng(seed)
-    named = dict(network.named_parameters())
-    hidden = [named.pop(name) for name in list(named) if name.endswith("weight") and not name.startswith("head")]
-    optimisers = [
-        torch.optim.Muon(hidden, rate, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(named.values(), rate, weight_decay=0),
-    ]
-    has_bfloat16 = torch.cpu._is_avx512_bf16_supported()
-    losses = []
-    for step in range(steps):
+    """Trains one stage of the beat network in place, and returns each step's loss."""
+
+    def next_loss() -> Tensor:
         inputs, targets = map(torch.from_numpy, draw_batch(mixture, _BATCH, rng))
-        with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
             odds = network(inputs)
-        loss = _loss(odds.float(), targets)
-        network.zero_grad()
-        torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = rate * min((step + 1) / _WARM_UP_STEPS, 1, 1.5 * (1 - step / steps))
-            optimiser.step()
-        losses.append(loss.item())
-        report(step + 1, steps)
-    return losses
+        return _loss(odds.float(), targets)
+
+    return descend(network, next_loss, steps=steps, rate=rate, report=report)
 
 
 def _loss(odds: Tensor, targets: Tensor) -> Tensor:

@@ -12,8 +12,8 @@ SAMPLES = SECONDS * SAMPLE_RATE
 _FORMANT_HZ = np.array([[280, 850], [850, 2300], [2300, 3200], [3200, 4500]])
 
 
-def silence() -> Floats:
-    return np.zeros(SAMPLES, np.float32)
+def silence(seconds: float = SECONDS) -> Floats:
+    return np.zeros(round(seconds * SAMPLE_RATE), np.float32)
 
 
 def add_at(track: Floats, sound: Floats, seconds: float) -> None:

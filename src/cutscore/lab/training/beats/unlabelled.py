@@ -38,10 +38,16 @@ def listen_to_all(paths: Sequence[Path], progress: Progress) -> Iterator[Example
         progress("Listening to songs", done, len(paths))
 
 
-def self_labelled(examples: Sequence[Example], network: Network) -> list[Example]:
-    """The examples in which `network` finds an even and sure beat, labelled with that beat."""
-    labelled = (_labelled(example.inputs, _agreed_odds(example.inputs, network)) for example in examples)
-    return list(filter(None, labelled))
+def self_labelled(examples: Sequence[Example], network: Network, bars: Network | None = None) -> list[Example]:
+    """The examples in which `network` finds an even and sure beat, labelled with that beat.
+
+    With the bar network `bars`, that has a say too, and takes the place of hearing each at several speeds.
+    """
+    heard = (
+        (each.inputs, network(each.inputs[None])[0] if bars else _agreed_odds(each.inputs, network))
+        for each in examples
+    )
+    return list(filter(None, (_labelled(inputs, odds, bars) for inputs, odds in heard)))
 
 
 def _agreed_odds(inputs: Floats, network: Network) -> Floats:
@@ -51,8 +57,8 @@ def _agreed_odds(inputs: Floats, network: Network) -> Floats:
     return np.mean([rows_at(odds, frames / speed) for odds, speed in zip(views, _SPEEDS, strict=True)], axis=0)
 
 
-def _labelled(inputs: Floats, odds: Floats) -> Example | None:
-    beats, downbeats = decode_beats(odds)
+def _labelled(inputs: Floats, odds: Floats, bars: Network | None) -> Example | None:
+    beats, downbeats = decode_beats(odds, inputs, bars)
     if len(beats) < _FEWEST_BEATS or np.ptp(beats) < _LEAST_SHARE_COVERED * len(odds) / FRAME_RATE:
         return None
     is_even = abs(np.diff(np.log(np.diff(beats)))).max() < _MOST_UNEVENNESS
