@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import cutscore
-from cutscore.analysis.sound.song import SongFacts
+from cutscore.analysis.sound.song import SongAnalysis, SongFacts
 from cutscore.core import TimeRange
 from cutscore.media.audio import AlbumTrack, song_samples
 from cutscore.media.cue_sheets import CueSheets, read_sheet
@@ -152,7 +152,8 @@ def test_an_excerpt_never_leaves_its_track(tmp_path, first, frames, share):
     seconds = frames / 75
     facts = TrackFacts(**vars(SongFacts(seconds, 0, seconds, None, None, None)), track=track)
     duration = Fraction(int(24 * seconds * (1 - share)) + 1, 24)  # Rounded up to a frame.
-    (excerpt,) = excerpts_of([TimeRange.lasting(share * seconds, duration)], facts, duration)
+    song = SongAnalysis(facts, *np.zeros((6, 0)))
+    (excerpt,) = excerpts_of([TimeRange.lasting(share * seconds, duration)], song, duration)
     assert track.start <= excerpt.source_start < excerpt.source_start + excerpt.duration <= track.end
     assert float(excerpt.source_start - track.start) == pytest.approx(share * seconds, abs=0.002)
 

@@ -24,7 +24,7 @@ from cutscore.request import EditOptions, ScoreOptions
 from cutscore.songs.excerpts import excerpts_of
 from cutscore.songs.matching.ranking import Pairing, Ranker
 from cutscore.songs.matching.reasons import reason_for
-from cutscore.songs.splicing import splice
+from cutscore.songs.splicing import heard_ranges
 
 _EDITORS: dict[str, type[BeatEditor | PaperEditor]] = {"beat": BeatEditor, "paper": PaperEditor}
 _USUAL_SCORE_SECONDS = 60
@@ -72,16 +72,23 @@ def plans_to_score(editor: Editor, options: ScoreOptions, progress: Progress) ->
 
 
 def _plans_to_pairing(editor: Editor, pairing: Pairing) -> Iterator[Plan]:
-    rate, song, frames = editor.material.story.rate, pairing.song, _frames(editor, pairing.length)
-    seconds = float(frames / rate)
-    spliced = editor.options.splice and editor.may_splice and splice(song, seconds, editor.ranker.fit_of(song))
-    heard = spliced or (TimeRange.lasting(pairing.start, seconds),)
+    rate, song, heard = editor.material.story.rate, pairing.song, _heard(editor, pairing)
+    frames = _frames(editor, float(sum(each.duration for each in heard)))
     rhythm = song_rhythm(song, heard, rate, frames, editor.options.pace)
     facts, reason = song.facts, reason_for(editor.ranker, pairing)
     for edit in editor.edits(Music(pairing.length, rhythm, pairing)):
-        excerpts = excerpts_of(heard, facts, sum(subclip.frames for subclip in edit.subclips) / rate)
+        excerpts = excerpts_of(heard, song, sum(subclip.frames for subclip in edit.subclips) / rate)
         music = Song(source=pairing.path, title=facts.title, artist=facts.artist, reason=reason, excerpts=excerpts)
         yield _plan(editor, edit, music)
+
+
+def _heard(editor: Editor, pairing: Pairing) -> Sequence[TimeRange]:
+    """The ranges of the song that play. Only a length that nobody gave, and that pins do not need, may move."""
+    rate, options = editor.material.story.rate, editor.options
+    is_open = editor.may_splice and options.length is None and not editor.material.pins
+    fit = editor.ranker.fit_of(pairing.song) if options.splice and editor.may_splice else None
+    longest = float(editor.most_frames / rate) if is_open else None
+    return heard_ranges(pairing.song, pairing.start, float(_frames(editor, pairing.length) / rate), fit, longest)
 
 
 def _frames(editor: Editor, length: float) -> int:

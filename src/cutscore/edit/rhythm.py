@@ -24,7 +24,7 @@ _LEAST_RANGE_DB = 8  # Or the small swells of an even song would count as verses
 _LONGEST_GAP = 2.5  # Seconds. Longer gaps get filler points, so that a cut is always possible.
 _SWELL_SECONDS, _FULL_RISE = 4, 0.3  # Energy that is this much higher for so long makes a big moment.
 # What it costs to cut on each kind of moment.
-_DOWNBEAT, _HALF_BAR, _BEAT, _PHRASE, _FILLER = 0.0, 0.25, 0.6, 0.4, 1.8
+_DOWNBEAT, _HALF_BAR, _BEAT, _SWELL, _FILLER = 0.0, 0.25, 0.6, 0.4, 1.8
 
 
 @dataclass(frozen=True)
@@ -115,18 +115,16 @@ def even_rhythm(tempo: float, rate: Fraction, frames: int, pace: float) -> Rhyth
 
 
 def _marks(song: SongAnalysis) -> tuple[Floats, Floats]:
-    """The beats, and the phrases wherever there are none, each with its cost."""
+    """The beats, and the swells wherever there are none, each with its cost."""
     beats = song.beats
     bar_starts = np.flatnonzero(np.isin(beats, song.downbeats))
     costs = np.full(len(beats), _BEAT if len(bar_starts) else _HALF_BAR)
     costs[bar_starts[:-1][np.diff(bar_starts) == 4] + 2] = _HALF_BAR
     costs[bar_starts] = _DOWNBEAT
     around = np.concatenate([[-np.inf], beats, [np.inf]])
-    after = np.searchsorted(around, song.phrases)
-    phrases = song.phrases[
-        np.minimum(around[after] - song.phrases, song.phrases - around[after - 1]) > _LONGEST_GAP / 2
-    ]
-    return np.append(beats, phrases), np.append(costs, np.full(len(phrases), _PHRASE))
+    after = np.searchsorted(around, song.swells)
+    swells = song.swells[np.minimum(around[after] - song.swells, song.swells - around[after - 1]) > _LONGEST_GAP / 2]
+    return np.append(beats, swells), np.append(costs, np.full(len(swells), _SWELL))
 
 
 def _energy(sound: Floats) -> Floats:

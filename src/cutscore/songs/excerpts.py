@@ -4,23 +4,28 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from cutscore.analysis.sound.song import SongFacts
+import numpy as np
+
+from cutscore.analysis.sound.song import SongAnalysis
 from cutscore.core import TimeRange
 from cutscore.media.audio import AlbumTrack
 from cutscore.plan import Excerpt
 from cutscore.songs.albums import track_of
+from cutscore.songs.breaths import exits, sung_at
+from cutscore.songs.parts import last_breaths
 
-_LONGEST_FADE = Fraction(3)
+_USUAL_FADE = Fraction(3)
+_FITTED_FADES = (0.4, 1.35)  # Shares of the usual fade, between which one may start as a phrase ends.
 _FADE_IN = Fraction(1, 4)
 _RING_OUT = Fraction(3, 10)
 # A splice is over just before the downbeat, whose attack then hides it.
 _CROSSFADE, _BEFORE_THE_BEAT = Fraction(4, 100), Fraction(2, 100)
 
 
-def excerpts_of(stretches: Sequence[TimeRange], facts: SongFacts, duration: Fraction) -> tuple[Excerpt, ...]:
+def excerpts_of(stretches: Sequence[TimeRange], song: SongAnalysis, duration: Fraction) -> tuple[Excerpt, ...]:
     """The plan's excerpts for one range of a song, or for two with a splice between, in a result of `duration`."""
-    excerpts = _within_song(stretches, facts, duration)
-    return tuple(_in_album(each, track) for each in excerpts) if (track := track_of(facts)) else excerpts
+    excerpts = _within_song(stretches, song, duration)
+    return tuple(_in_album(each, track) for each in excerpts) if (track := track_of(song.facts)) else excerpts
 
 
 def _in_album(excerpt: Excerpt, track: AlbumTrack) -> Excerpt:
@@ -30,12 +35,13 @@ def _in_album(excerpt: Excerpt, track: AlbumTrack) -> Excerpt:
     return excerpt.but(source_start=start, duration=duration)
 
 
-def _within_song(stretches: Sequence[TimeRange], facts: SongFacts, duration: Fraction) -> tuple[Excerpt, ...]:
-    start = _to_millisecond(stretches[0].start)
-    fade_in = _FADE_IN if start > facts.first_sound + 0.1 else Fraction(0)
+def _within_song(stretches: Sequence[TimeRange], song: SongAnalysis, duration: Fraction) -> tuple[Excerpt, ...]:
+    facts, start = song.facts, _to_millisecond(stretches[0].start)
+    is_sung_at_once = sung_at(song, np.array([float(start + _FADE_IN)]))[0] > 0
+    fade_in = (_CROSSFADE if is_sung_at_once else _FADE_IN) * (start > facts.first_sound + 0.1)
     if len(stretches) == 1:
         is_cut_short = start + duration < (facts.last_sound - 0.1 if facts.dies_away else math.inf)
-        fade_out = min(_LONGEST_FADE, Fraction(math.ceil(duration), 5)) * is_cut_short
+        duration, fade_out = _faded(song, start, duration) if is_cut_short else (duration, Fraction(0))
         return (Excerpt(source_start=start, start=Fraction(0), duration=duration, fade_in=fade_in, fade_out=fade_out),)
     join = _to_millisecond(stretches[0].duration) - _BEFORE_THE_BEAT
     entry = _to_millisecond(stretches[1].start) - _BEFORE_THE_BEAT - _CROSSFADE
@@ -44,6 +50,15 @@ def _within_song(stretches: Sequence[TimeRange], facts: SongFacts, duration: Fra
         Excerpt(source_start=start, start=Fraction(0), duration=join, fade_in=fade_in, fade_out=_CROSSFADE),
         Excerpt(source_start=entry, start=join - _CROSSFADE, duration=rest, fade_in=_CROSSFADE, fade_out=_RING_OUT),
     )
+
+
+def _faded(song: SongAnalysis, start: Fraction, duration: Fraction) -> tuple[Fraction, Fraction]:
+    """How long a song that is cut short plays, and its fade. It is over in a breath, and spares its last whole phrase."""
+    end = float(start + duration)
+    stop = last_breaths(song, np.array([end]), float(duration))[0]
+    usual = min(_USUAL_FADE, Fraction(math.ceil(duration), 5))
+    fitted = (stop - each for each in exits(song) if _FITTED_FADES[0] < (stop - each) / usual < _FITTED_FADES[1])
+    return duration - _to_millisecond(end - stop), _to_millisecond(next(fitted, usual))
 
 
 def _to_millisecond(seconds: Fraction | float) -> Fraction:

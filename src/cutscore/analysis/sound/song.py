@@ -1,14 +1,18 @@
-"""A song: its sound features by segment, its beats and its sections."""
+"""A song: its sound features by segment, its beats, its form and when it is sung."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from cutscore.analysis.sound.beats import track_beats
 from cutscore.analysis.sound.features import sound_features
-from cutscore.analysis.sound.sections import bar_sketches, phrase_starts, section_starts
-from cutscore.analysis.sound.spectrum import FRAME_RATE, SAMPLE_RATE, spectrum_of
+from cutscore.analysis.sound.form import form_of
+from cutscore.analysis.sound.singing import singing_chances
+from cutscore.analysis.sound.sketches import bar_sketches
+from cutscore.analysis.sound.spectrum import FRAME_RATE, SAMPLE_RATE, Spectrum, spectrum_of
+from cutscore.analysis.sound.swells import swell_starts
 from cutscore.core import Floats, MediaError, limits
 from cutscore.media.audio import SongSource, song_samples, song_tags, window
 
@@ -54,9 +58,15 @@ class SongAnalysis:
     downbeats: Floats
     sections: Floats
     """When each section starts. All times are seconds."""
-    phrases: Floats
+    swells: Floats
     bars: Floats
-    """(downbeats − 1, 32): see `sections.bar_sketches`."""
+    """(downbeats − 1, 32): see `bar_sketches`."""
+    phrases: Floats = field(default_factory=lambda: np.zeros(1))
+    """When each starts. Most last four bars, and every section starts with one."""
+    choruses: Floats = field(default_factory=lambda: np.zeros((0, 2)))
+    """(choruses, 2): when each starts and ends. Where nobody sings, they are the main theme."""
+    singing: Floats = field(default_factory=lambda: np.zeros(1))
+    """See `singing_chances`."""
 
     @property
     def tempo(self) -> float | None:
@@ -77,6 +87,10 @@ def analyse_song(source: SongSource) -> SongAnalysis:
         raise MediaError(f"{source}: holds less than {_SHORTEST_SECONDS} s of sound")
     if spectrum.usual_power < _SILENT_POWER:
         raise MediaError(f"{source}: is silent")
+    return song_of(spectrum, tags)
+
+
+def song_of(spectrum: Spectrum, tags: Mapping[str, str]) -> SongAnalysis:
     power = spectrum.mel.sum(axis=1)
     audible, loud = (np.flatnonzero(power > spectrum.usual_power * share) for share in (_AUDIBLE_SHARE, _LOUD_SHARE))
     first_sound, last_sound = max(int(audible[0]) - 2, 0) / FRAME_RATE, int(audible[-1]) / FRAME_RATE
@@ -86,5 +100,7 @@ def analyse_song(source: SongSource) -> SongAnalysis:
     lyrics = (text[: limits.MOST_LYRICS_BYTES] for name, text in tags.items() if _LYRICS_TAG.fullmatch(name))
     named = tags.get("title"), tags.get("artist"), tags.get("genre"), max(lyrics, key=len, default=None)
     facts = SongFacts(spectrum.duration, first_sound, last_sound, ending, *named)
-    form = section_starts(spectrum, downbeats), phrase_starts(spectrum), bar_sketches(spectrum, downbeats)
+    swells, singing = swell_starts(spectrum), singing_chances(spectrum)
+    sections, phrases, choruses = form_of(spectrum, downbeats, swells, singing)
+    form = sections, swells, bar_sketches(spectrum, downbeats), phrases, choruses, singing
     return SongAnalysis(facts, sound_features(spectrum, tracked), beats, downbeats, *form)

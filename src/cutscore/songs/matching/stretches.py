@@ -14,7 +14,7 @@ _QUIETEST_EXCERPT_DB = 6  # Under the song's own median. Calm footage would othe
 
 
 class Songs(NamedTuple):
-    """What choosing a stretch needs of some songs. Their segments, and their sections, are laid end to end."""
+    """What choosing a stretch needs of some songs. Their segments, and their openings, are laid end to end."""
 
     durations: Floats
     segment_counts: Ints
@@ -22,14 +22,15 @@ class Songs(NamedTuple):
     """The level of each segment, in dB over its song's median."""
     opening_counts: Ints
     openings: Floats
-    """When in its song each section starts to sound."""
+    """When a stretch may start in its song: a phrase before each chorus or, with no chorus, at each section."""
 
     @classmethod
     def of_one(cls, song: SongAnalysis) -> Songs:
         level = song.features[:, SOUND_FEATURES.index("level")]
-        openings = np.clip(song.sections, song.facts.first_sound, None)
-        segments, sections = np.array([len(level)]), np.array([len(openings)])
-        return cls(np.array([song.facts.end]), segments, level - np.median(level), sections, openings)
+        lead_ins = song.phrases[np.maximum(np.searchsorted(song.phrases, song.choruses[:, 0]) - 1, 0)]
+        openings = np.clip(lead_ins if len(lead_ins) else song.sections, song.facts.first_sound, None)
+        segments, count = np.array([len(level)]), np.array([len(openings)])
+        return cls(np.array([song.facts.end]), segments, level - np.median(level), count, openings)
 
     def segments_at(self, songs: Ints, seconds: Floats) -> Ints:
         """The segment that plays at each time in each song, counted through all the songs."""
@@ -45,7 +46,7 @@ class StartTimes(NamedTuple):
 
 
 def best_stretches(songs: Songs, fit: Floats, lengths: Floats, slack: float = 0) -> StartTimes:
-    """Of the stretches that open a section or close a song, those whose mean `fit` is within `slack` of its best.
+    """Of the stretches that start at an opening or close a song, those whose mean `fit` is within `slack` of its best.
 
     `fit` has a value for each segment, and `lengths` has the seconds wanted of each song.
     """

@@ -1,0 +1,1 @@
+"""Trains the singing network on made voices over music, and on recordings that the tagger has sorted."""
