@@ -199,7 +199,7 @@ def test_a_sentence_that_is_partly_excluded_is_not_heard(edit, talk, footage):
     assert shares_heard(plan, talk[1]) == [0, 1]
 
 
-def test_every_occasion_is_covered_in_the_order_of_the_day(tmp_path, edit):
+def test_every_outing_is_covered_in_the_order_of_the_day(tmp_path, edit):
     def shot_at(clock, seed, speed):
         tags, paint = {"creation_time": f"2026-06-14T{clock}:00Z"}, scenery(seed, SIZE, speed)
         return write_clip(tmp_path / "day" / f"{90 - seed}.mp4", 6, rate=10, paint=paint, sound=False, tags=tags)

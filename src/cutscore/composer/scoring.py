@@ -25,7 +25,7 @@ _AUDITION_SECONDS = 8
 
 def with_mood[Options: ScoreOptions](options: Options, ranker: Ranker, progress: Progress) -> Options:
     """The options, with the mood of the ranker's footage unless they name one."""
-    return options if options.mood else options.but(mood=mood_of(*ranker.emotion(progress)))
+    return options if options.mood else options.but(mood=mood_of(*ranker.emotion(ranker.views(progress))))
 
 
 def best_score(

@@ -36,7 +36,7 @@ class PaperEditor(Editor):
         story, slots = self.material.story, self.ranker.slots_for(pairing.length)
         clip_frames = np.array([math.ceil(clip.facts.duration * story.rate) for clip in story.clips])
         while True:
-            segments = self.ranker.select(pairing, slots, seed).segments
+            segments = self.ranker.select(pairing, slots, story.weights, seed).segments
             clips = story.clip_of[segments]
             if (room := clip_frames[np.unique(clips)].sum()) >= total:
                 break

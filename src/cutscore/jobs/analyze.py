@@ -72,7 +72,7 @@ def _song_report(path: Path, progress: Progress) -> SongReport:
 def _clip_report(path: Path, progress: Progress) -> ClipReport:
     clip = analyse_one(path, CLIP_ANALYSER, progress)
     story = Story([path], [clip])
-    appraisal = appraise(story)
+    appraisal, ranker = appraise(story), Ranker(load_matcher(), story)
     return ClipReport(
         kind="photo" if clip.facts.is_photo else "clip",
         path=path,
@@ -89,7 +89,7 @@ def _clip_report(path: Path, progress: Progress) -> ClipReport:
         scenes=list(_scenes(clip_embeddings([Found(path, named=True)], progress)[path])),
         subjects=list(map(_subject, subjects_of(path, clip, progress))),
         sentences=list(_sentences(path, progress)),
-        **Ranker(load_matcher(), story).emotion(progress)._asdict(),
+        **ranker.emotion(ranker.views(progress))._asdict(),
     )
 
 

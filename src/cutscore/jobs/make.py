@@ -107,4 +107,4 @@ class Job:
 
     @cached_property
     def _ranker(self) -> Ranker:
-        return Ranker(load_matcher(self.request.matcher), self.material.story)
+        return Ranker(load_matcher(self.request.matcher), self.material.story, self.material.prominence)

@@ -22,7 +22,7 @@ from cutscore.songs.matching.reasons import reason_for
 class Suggestion(BaseModel, frozen=True):
     path: Path
     score: float
-    """Higher is better: about 1 for music of another mood, 2 for the right mood, 3 for a perfect fit; plus words."""
+    """Higher is better: about 1 for music of another mood, 2 for the right mood, 3 for a perfect fit; plus lifts."""
     reason: str
     title: str | None
     artist: str | None
@@ -54,7 +54,8 @@ def suggestions(
     top: int | None,
 ) -> list[Suggestion]:
     """The `top` of `songs` or, with none, of the library."""
-    ranker, usable = Ranker(matcher, footage.story), material_of(footage, EditOptions()).usable_seconds
+    material = material_of(footage, EditOptions())
+    ranker, usable = Ranker(matcher, footage.story, material.prominence), material.usable_seconds
     return [
         Suggestion(
             path=entry.pairing.path,

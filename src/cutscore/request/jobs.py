@@ -117,9 +117,9 @@ class StudioRequest(Options):
 
 
 class TrainRequest(Options):
-    model: Literal["matcher", "beats", "composer", "landmarks", "search", "faces", "detector", "speech"] = argument(
-        "What to train."
-    )
+    model: Literal[
+        "matcher", "beats", "composer", "landmarks", "search", "faces", "detector", "speech", "tagger", "occasions"
+    ] = argument("What to train.")
     data: GivenPath = _DATA
     output: GivenPath = option(REQUIRED, "FOLDER", "Where to write the model.")
     size: str = option("small", "NAME", "tiny, small, medium or paper.")
@@ -142,6 +142,8 @@ class EvaluateRequest(Options):
         "editor",
         "moments",
         "words",
+        "occasions",
+        "tagger",
         "search",
         "image-text",
         "faces",

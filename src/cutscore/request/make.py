@@ -62,8 +62,9 @@ class SongOptions(SongFilter):
     )
     library: bool = switch("Search the songs that `index` has added.")
     about: Text | None = option(
-        None, "TEXT", "Favour songs whose title or lyrics are about this.", max_length=limits.MOST_ABOUT_CHARACTERS
+        None, "TEXT", "The occasion, or the kind of music, in words.", max_length=limits.MOST_ABOUT_CHARACTERS
     )
+    occasion: bool = switch("Recognise the occasion, and choose a song that suits it.", default=True)
     words: bool | None = switch("Match titles and lyrics. By default, if a song has lyrics.", default=None)
     length: Seconds | None = LENGTH
     matcher: AbsolutePath | None = option(None, "FOLDER", "Use a matcher from `cutscore train matcher`.")

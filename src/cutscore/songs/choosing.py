@@ -1,20 +1,20 @@
 """Ranks the songs that were named, or a shortlist of the library."""
 
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from dataclasses import replace
 
-from cutscore.analysis.cache.embeddings import typical_embeddings
 from cutscore.analysis.cache.store import opened_store
 from cutscore.analysis.footage.story import Story
 from cutscore.analysis.models.fetching import FetchError
 from cutscore.analysis.models.text import fetch_text_model
 from cutscore.analysis.sound.song import SongAnalysis
-from cutscore.core import CutscoreError, Progress, log
+from cutscore.core import CutscoreError, Floats, Progress, log
 from cutscore.core.workers.local import LOCAL
 from cutscore.media.audio import SongSource, file_of
 from cutscore.media.discovery import Found
 from cutscore.request import SongOptions
 from cutscore.songs.albums import analyse_songs
+from cutscore.songs.brief import Brief, brief_for
 from cutscore.songs.filters import NONE_PASSES, card_of, song_filter
 from cutscore.songs.library.anchors import load_anchors
 from cutscore.songs.library.catalogue import Catalogue
@@ -29,8 +29,8 @@ from cutscore.songs.library.updating import renew_outdated
 from cutscore.songs.lyrics.embeddings import embed_catalogue, embeddings_of
 from cutscore.songs.lyrics.reading import LyricsFiles
 from cutscore.songs.lyrics.theme import Theme, theme_of
+from cutscore.songs.matching.order import in_order
 from cutscore.songs.matching.ranking import Ranked, Ranker, WordMatch
-from cutscore.songs.matching.reasons import is_wrong_energy
 
 
 def ranked_songs(
@@ -47,8 +47,8 @@ def ranked_songs(
     """
     usual = usual_join = theme = None
     if is_search := not files:
-        usual = load_anchors().usual_songs(ranker.matcher)
-        estimator = Estimator(ranker, usual)
+        brief, usual = brief_for(ranker, options, progress), load_anchors().usual_songs(ranker.matcher)
+        estimator = Estimator(brief.ranker, usual)
         with opened_store() as store:
             catalogue = Catalogue(store)
             renew_outdated(catalogue, progress)
@@ -64,15 +64,24 @@ def ranked_songs(
         if not songs:
             raise CutscoreError(NONE_PASSES)
     songs = long_enough(songs, ranker.story, options.length, usable)
-    words = {} if is_search and not theme else _word_matches(ranker, songs, options, theme, progress)
-    return misfits_last(ranker, ranker.rank(songs, options.length, usable, words, usual, usual_join))
+    if not is_search:  # One song needs no choosing, and so no look at the footage.
+        brief = brief_for(ranker, options.but(occasion=options.occasion and len(songs) > 1), progress)
+    words = {} if is_search and not theme else _word_matches(brief, songs, options, theme, progress)
+    return ranking(brief, songs, options.length, usable, words, usual, usual_join)
 
 
-def misfits_last(ranker: Ranker, ranked: Sequence[Ranked]) -> list[Ranked]:
-    """The ranking, with songs whose own reason speaks against them after the rest, and rated no higher than those."""
-    ordered = sorted(ranked, key=lambda entry: not entry.pairing.words and is_wrong_energy(ranker, entry.pairing))
-    ratings = accumulate((entry.rating for entry in ordered), min)
-    return [entry._replace(rating=rating) for entry, rating in zip(ordered, ratings, strict=True)]
+def ranking(
+    brief: Brief,
+    songs: Mapping[SongSource, SongAnalysis],
+    length: float | None,
+    usable: float,
+    words: Mapping[SongSource, WordMatch] | None = None,
+    usual: Floats | None = None,
+    usual_join: float | None = None,
+) -> list[Ranked]:
+    """Analysed songs in the order in which to offer them. `Ranker.rank` explains the arguments."""
+    ranked = brief.ranker.rank(songs, length, usable, words, usual, usual_join, brief.wish.lifts)
+    return in_order([entry._replace(pairing=replace(entry.pairing, wish=brief.wish)) for entry in ranked])
 
 
 def long_enough[Source](
@@ -89,7 +98,7 @@ def long_enough[Source](
 
 
 def _word_matches(
-    ranker: Ranker,
+    brief: Brief,
     songs: Mapping[SongSource, SongAnalysis],
     options: SongOptions,
     theme: Theme | None,
@@ -100,10 +109,12 @@ def _word_matches(
     files = LyricsFiles()
     words = [files.words_of(file_of(source), song.facts) for source, song in songs.items()]
     if not any(each.text for each in words):
-        if options.about:
-            log.warning("--about changes nothing, as none of these songs has a title or lyrics.")
+        if options.about and not brief.wish.about:
+            log.warning("--about changes nothing: it names no occasion or kind of music, and no song has words.")
         return {}
-    if not (theme := theme or _theme(ranker, options, progress, has_lyrics=any(each.has_lyrics for each in words))):
+    if not (
+        theme := theme or _theme(brief.ranker, options, progress, has_lyrics=any(each.has_lyrics for each in words))
+    ):
         return {}
     with opened_store() as store:
         matches = theme.matches(embeddings_of(store, [each.text for each in words], progress))
@@ -117,7 +128,7 @@ def _theme(ranker: Ranker, options: SongOptions, progress: Progress, *, has_lyri
         return None
     try:
         fetch_text_model(progress)
-        return theme_of(typical_embeddings(ranker.story, progress), options.about)
+        return theme_of(ranker.views(progress).embeddings, options.about)
     except FetchError as error:
         if is_asked:
             raise

@@ -15,7 +15,7 @@ CLIP_ANALYSER = Analyser("clip", 7, "Watching footage", ClipAnalysis, analyse_cl
 CUTS_ANALYSER = Analyser("cuts", 1, "Finding cuts", Dynamics, as_one_task(partial(analyse_dynamics, with_flow=False)))
 DYNAMICS_ANALYSER = Analyser("dynamics", 1, "Following the motion", Dynamics, as_one_task(analyse_dynamics))
 SONG_ANALYSER: Analyser[Path, SongAnalysis] = Analyser(
-    "song", 2, "Listening to songs", SongAnalysis, as_one_task(analyse_song)
+    "song", 3, "Listening to songs", SongAnalysis, as_one_task(analyse_song)
 )
 
 

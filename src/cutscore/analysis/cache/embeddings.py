@@ -15,6 +15,7 @@ from cutscore.analysis.footage.embeddings import (
     ClipEmbeddings,
     FrameEmbedding,
     ViewFacts,
+    Views,
     embed_frame,
     first_of_view,
     instant,
@@ -32,7 +33,7 @@ FRAME_ANALYSER = Analyser(
 
 _CLIP_ARCHIVE = Archive(ClipEmbeddings)
 CLIP_KEY = "embeddings", 1000 * CLIP_ANALYSER.version + FRAME_ANALYSER.version  # It is made from both.
-_TYPICAL_VIEWS = 16  # Their mean is then within about a quarter of the views' spread.
+_TYPICAL_VIEWS = 10  # Their mean is then within about a third of the views' spread.
 
 
 def frame_embeddings(frames: Sequence[TimeRange[Path]], progress: Progress) -> Floats:
@@ -41,15 +42,15 @@ def frame_embeddings(frames: Sequence[TimeRange[Path]], progress: Progress) -> F
     return np.array([embedded[frame].embedding for frame in frames], np.float32)
 
 
-def typical_embeddings(story: Story, progress: Progress) -> Floats:
-    """(16, 768): those of views spread evenly over the story's weight, for judging it as a whole at a fixed cost."""
-    shares = np.cumsum(story.weights) / story.weights.sum()
+def typical_views(story: Story, weights: Floats, progress: Progress) -> Views:
+    """Ten views spread evenly over the `weights` of a story's segments, for judging it as a whole at a fixed cost."""
+    segments = np.searchsorted(np.cumsum(weights) / weights.sum(), (np.arange(_TYPICAL_VIEWS) + 0.5) / _TYPICAL_VIEWS)
     firsts, frames = cache(lambda clip: first_of_view(story.clips[clip])), []
-    for segment in np.searchsorted(shares, (np.arange(_TYPICAL_VIEWS) + 0.5) / _TYPICAL_VIEWS).tolist():
+    for segment in segments.tolist():
         clip = int(story.clip_of[segment])
         first = firsts(clip)[segment - story.first_segments[clip]]
         frames.append(instant(story.paths[clip], float(story.clips[clip].times[first])))
-    return frame_embeddings(frames, progress)
+    return Views(segments, frame_embeddings(frames, progress))
 
 
 def clip_embeddings(files: Sequence[Found], progress: Progress) -> dict[Path, ClipEmbeddings]:

@@ -15,7 +15,7 @@ MEASURES = ("lightness", "contrast", "saturation", "warmth", "speed", "subject_s
 COLOUR_AND_MOTION = slice(3 * len(MEASURES))
 MEAN_SPEED = len(MEASURES) + MEASURES.index("speed")
 CUT_RATE = COLOUR_AND_MOTION.stop
-CONTENT = slice(CUT_RATE + 1, None)
+CONTENT = slice(CUT_RATE + 1, CUT_RATE + 1001)
 MOTION_FEATURES = [at for at in range(CUT_RATE) if at % len(MEASURES) >= MEASURES.index("speed")] + [CUT_RATE]
 BARS = ("left_bar", "top_bar", "right_bar", "bottom_bar")
 TRAITS = (

@@ -4,12 +4,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from cutscore.analysis.footage.clip import ClipAnalysis
 from cutscore.analysis.footage.picture import inside_bars
 from cutscore.analysis.footage.sampling import Sampling
+from cutscore.analysis.footage.story import Story
 from cutscore.analysis.models.siglip import SIDE, picture_embedding
 from cutscore.analysis.segments import segment_edges
 from cutscore.analysis.series import centred_rows
@@ -59,6 +61,17 @@ class ClipEmbeddings:
 class FrameEmbedding:
     facts: None
     embedding: Floats
+
+
+class Views(NamedTuple):
+    """A few segments of a story that stand for it, with their embeddings."""
+
+    segments: Ints
+    embeddings: Floats
+
+    def nearest(self, story: Story) -> Floats:
+        """For every segment of the story, the embedding of the view that it is most like."""
+        return self.embeddings[(story.content @ story.content[self.segments].T).argmax(axis=1)]
 
 
 def first_of_view(clip: ClipAnalysis) -> Ints:

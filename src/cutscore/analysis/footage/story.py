@@ -20,7 +20,7 @@ type ClipRange = TimeRange[int]
 """A range of the clip that has this place in the story."""
 
 _USUAL_DRIFT = 0.04
-_BETWEEN_OCCASIONS = timedelta(minutes=20)  # With nothing shot for longer, something else has begun.
+_BETWEEN_OUTINGS = timedelta(minutes=20)  # With nothing shot for longer, something else has begun.
 
 
 @dataclass(frozen=True)
@@ -69,12 +69,12 @@ class Story:
         return np.union1d(self.first_segments[:-1], np.flatnonzero(np.diff(cuts_before)) + 1)
 
     @cached_property
-    def occasions(self) -> Ints:
+    def outings(self) -> Ints:
         """For each clip, how many long pauses in the shooting came before it. One with no time follows no pause."""
         is_new, last = [], None
         for clip in self.clips:
             moment = clip.facts.shot_at
-            is_new.append(bool(moment and last and moment - last > _BETWEEN_OCCASIONS))
+            is_new.append(bool(moment and last and moment - last > _BETWEEN_OUTINGS))
             last = moment + timedelta(seconds=float(clip.facts.duration)) if moment else last
         return np.cumsum(is_new)
 

@@ -1,6 +1,7 @@
 """The sound features of each segment. None depends on level or key.
 
-The paper's 46 come first: dynamic, spectral, timbre and tonal. Then come fluctuations, and the beat tracker's view.
+The paper's 46 come first: dynamic, spectral, timbre and tonal. Then come fluctuations, the beat tracker's view, and the
+music tagger's traits.
 """
 
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from cutscore.analysis.sound import pulse
 from cutscore.analysis.sound.beat_network import BEAT, DOWNBEAT, PULSE
 from cutscore.analysis.sound.beats import Tracked
 from cutscore.analysis.sound.spectrum import FRAME_RATE, MEL_BANDS, MEL_CENTRES, Spectrum
+from cutscore.analysis.sound.tags import TRAITS, shipped_tagger, traits_of
 from cutscore.core import Floats, Ints
 
 PAPERS_FEATURES = (
@@ -31,7 +33,9 @@ _FLUCTUATIONS = (
     *(f"modulation_{ripple}_{rate}" for ripple in pulse.RIPPLES for rate in pulse.RATES),
 )
 _METRICAL = ("beat_length", "beat_unevenness", "beat_chance", "beat_spread", "beat_odds", "pulse_odds", "bar_clarity")
-SOUND_FEATURES = (*PAPERS_FEATURES, *_FLUCTUATIONS, *_METRICAL)
+_TRAITS = tuple(f"trait_{number}" for number in range(1, TRAITS + 1))
+SOUND_FEATURES = (*PAPERS_FEATURES, *_FLUCTUATIONS, *_METRICAL, *_TRAITS)
+MEASURED, HEARD_TRAITS = slice(-TRAITS), slice(-TRAITS, None)
 
 # Krumhansl and Kessler's key profiles, from the tonic up.
 _MAJOR = [6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88]
@@ -61,6 +65,7 @@ def sound_features(spectrum: Spectrum, tracked: Tracked) -> Floats:
     rise, rise_spread = (np.log(statistic(by_band) + _FAINTEST_RISE_DB) for statistic in (mean, spread))
     fluctuations = np.hstack([rise, rise_spread - rise, pulse.modulations(decibels, middles)])
     features |= dict(zip(_FLUCTUATIONS, fluctuations.T, strict=True))
+    features |= dict(zip(_TRAITS, traits_of(decibels, edges, shipped_tagger()).T, strict=True))
     return np.column_stack([features[name] for name in SOUND_FEATURES]).astype(np.float32)
 
 

@@ -129,7 +129,7 @@ def _candidates(story: Story, number: int, take: ClipRange, worth: Floats) -> li
 
 
 def _best_of_each_share(story: Story, candidates: list[_Candidate], worth: Floats, size: int) -> list[_Candidate]:
-    """Divide the story into `size` equal shares by weight, and keep the best candidate of each occasion in each."""
+    """Divide the story into `size` equal shares by weight, and keep the best candidate of each outing in each."""
     if len(candidates) <= size:
         return candidates
     weights = np.array([candidate.weight for candidate in candidates])
@@ -139,9 +139,9 @@ def _best_of_each_share(story: Story, candidates: list[_Candidate], worth: Float
         share = np.minimum(weights, share).sum() / size
     used = np.minimum(weights, share)
     shares = ((np.cumsum(used) - used / 2) / share).astype(int)
-    if story.occasions[-1] < size:
-        occasions = story.occasions[story.clip_of[[each.segment for each in candidates]]]
-        shares += np.cumsum(np.diff(occasions, prepend=0) != 0)
+    if story.outings[-1] < size:
+        outings = story.outings[story.clip_of[[each.segment for each in candidates]]]
+        shares += np.cumsum(np.diff(outings, prepend=0) != 0)
     merit = np.array(
         [worth[each.segment] - max(_ROOMY_SECONDS - (each.end - each.start), 0) / 2 for each in candidates]
     )

@@ -1,4 +1,4 @@
-"""The costs that make shots a story: a wide opening, varied sizes, every occasion and good clip, and a calm end."""
+"""The costs that make shots a story: a wide opening, varied sizes, every outing and good clip, and a calm end."""
 
 from typing import NamedTuple
 
@@ -28,22 +28,22 @@ def story_costs(editor: Editor, listed: Shortlist, earlier: Ints, weights: Weigh
     story = editor.material.story
     wide, lively = wideness(story, listed.segment), editor.material.appraisal.liveliness[listed.segment]
     faces = story.column("faces")[listed.segment].clip(max=1)
-    _, occasion = np.unique(story.occasions[listed.clip], return_inverse=True)
-    # With more occasions than shots, to miss fewer would only be to cut faster.
-    can_cover = occasion.max() < shots and not editor.options.any_order
-    missed = weights.missed_occasion * can_cover
+    _, outing = np.unique(story.outings[listed.clip], return_inverse=True)
+    # With more outings than shots, to miss fewer would only be to cut faster.
+    can_cover = outing.max() < shots and not editor.options.any_order
+    missed = weights.missed_outing * can_cover
     is_left = listed.of_holds([bool(hold.event and hold.event.leaves) for hold in listed.holds])
     unfinished = (lively + 1 - np.max([wide, faces, is_left], axis=0)) / 2
-    skipped = (occasion[:, None] - occasion[earlier] - 1).clip(0)
+    skipped = (outing[:, None] - outing[earlier] - 1).clip(0)
     before, through = _clips_up_to(listed, weights, shots)
     same_size = 1 - abs(wide[:, None] - wide[earlier])
     covered = listed.of_holds([hold.event.strength if hold.event else 0 for hold in listed.holds])
     return StoryCosts(
         opening=weights.close_opening * (1 - wide)
         + weights.under_title * covered * bool(editor.options.title)
-        + missed * occasion
+        + missed * outing
         + before,
-        closing=weights.restless_end * unfinished + missed * (occasion.max() - occasion) + through[-1] - through,
+        closing=weights.restless_end * unfinished + missed * (outing.max() - outing) + through[-1] - through,
         joins=weights.same_size * same_size + missed * skipped + (before[:, None] - through[earlier]).clip(0),
     )
 

@@ -35,8 +35,8 @@ class Weights:
     """For a last shot that is lively, and shows neither a wide view, a face nor a subject that leaves."""
     same_size: float = 0.8
     """For a cut from wide to wide, or from close to close."""
-    missed_occasion: float = 12.0
-    """For each occasion that no shot shows."""
+    missed_outing: float = 12.0
+    """For each outing that no shot shows."""
     missed_clip: float = 5.0
     """For each good clip that no shot shows, if there are more shots than those."""
     missed_section: float = 3.0

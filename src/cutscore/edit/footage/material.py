@@ -24,6 +24,7 @@ _SPARED_SHARE, _LEAST_SECONDS = 0.6, 15
 _BEFORE_AN_INSTANT, _AFTER_AN_INSTANT = 0.7, 0.5  # Seconds that are shown with an instant that was included.
 _LEAST_SHOWN_SECONDS = 4  # Less is a clip, and no music video.
 _SHORTEST_SECONDS = 1  # Of a pin, of a gap between two, and of a take that has been shortened.
+_HIGHLIGHT_ODDS, _PINNED_ODDS, _BANNED_ODDS = 4.0, 12, 0.001  # Of being shown, against a plain moment.
 _NOTHING = Happenings()
 
 
@@ -41,6 +42,8 @@ class Material:
     holds: list[Hold]
     sentences: list[ClipRange]
     """All that is said, if speech is kept."""
+    prominence: Floats
+    """About how much of the result each segment will fill. The song is chosen for those that will be shown."""
 
     @property
     def usable_seconds(self) -> float:
@@ -65,7 +68,8 @@ class Material:
 def material_of(footage: Footage, options: EditOptions, happenings: Happenings = _NOTHING) -> Material:
     """Find enough takes for the length that was asked for, from the best footage down, or say why there are none."""
     story = footage.story
-    appraisal = appraise(story).with_feats(_feat_strengths(story, happenings))
+    skimmed = appraise(story)
+    appraisal = skimmed.with_feats(_feat_strengths(story, happenings))
     bans = story.ranges_of(footage.bans)
     pins = _joined([pin for moment in options.include for pin in _pins(story, appraisal, happenings, moment)], bans)
     if clash := next((pin for pin in pins if pin.overlaps(*bans)), None):
@@ -99,7 +103,17 @@ def material_of(footage: Footage, options: EditOptions, happenings: Happenings =
     audible = [each for each in happenings.sentences if not each.overlaps(*bans)]
     holds = holds_of(story, with_pins, pins, Happenings(happenings.events, audible), options)
     frames = frames_in(story, options, *takes)
-    return Material(story, appraisal, with_pins, pins, bans, frames, holds, [*happenings.sentences])
+    prominence = _prominence(story, skimmed, pins, bans)
+    return Material(story, appraisal, with_pins, pins, bans, frames, holds, [*happenings.sentences], prominence)
+
+
+def _prominence(story: Story, skimmed: Appraisal, pins: Sequence[ClipRange], bans: Sequence[ClipRange]) -> Floats:
+    """It goes by the skim alone, so that `suggest` and every version of an edit judge songs by the same views."""
+    odds = _HIGHLIGHT_ODDS**skimmed.worth
+    for ranges, value in (bans, _BANNED_ODDS), (pins, _PINNED_ODDS):
+        for each in ranges:
+            odds[story.segments_in(each)] = value
+    return story.weights * odds
 
 
 def _feat_strengths(story: Story, happenings: Happenings) -> Floats:

@@ -12,7 +12,7 @@ import numpy as np
 
 from cutscore.analysis.cache.analysers import CLIP_ANALYSER, SONG_ANALYSER
 from cutscore.analysis.cache.analysing import analyse_all, analyse_one
-from cutscore.analysis.cache.embeddings import typical_embeddings
+from cutscore.analysis.cache.embeddings import typical_views
 from cutscore.analysis.cache.store import opened_store
 from cutscore.analysis.footage.story import story_of
 from cutscore.core import CutscoreError, Flags, Floats, Progress
@@ -54,7 +54,7 @@ def evaluate_words(request: EvaluateRequest, progress: Progress) -> list[Figure]
         ranked = Ranker(load_matcher(), story).rank(songs, length, length)
         rating_of = {entry.pairing.path: entry.rating for entry in ranked}
         ratings.append([rating_of[excerpt] for excerpt in excerpts])
-        themes.append(theme_of(typical_embeddings(story, progress), None))
+        themes.append(theme_of(typical_views(story, story.weights, progress).embeddings, None))
     lifts = {name: np.array([theme.lifts(vectors) for theme in themes]) for name, vectors in embeddings.items()}
     full, is_own = lifts["titles and lyrics"], np.eye(count, 2 * count, dtype=bool)
     is_near = np.roll(is_own, count, axis=1)

@@ -66,7 +66,7 @@ class Estimator:
         def weights(pseudo: Floats) -> Floats:
             return (pdsm_logits(ranker.matcher, pseudo, sound) @ solver).astype(np.float32)
 
-        self._whole = weights(ranker.pseudo.mean(axis=0, keepdims=True))[0]
+        self._whole = weights(ranker.whole)[0]
         self._segments = weights(ranker.pseudo)
         self._usual = None if usual is None else weights(usual)
 
@@ -120,7 +120,7 @@ class Estimator:
             pairs = zip(self._segments, music, strict=True)
             costs = np.mean([_cost(segment, codes) for segment, codes in pairs], axis=0)
             return _Edits(songs, costs, np.zeros(len(songs)), penalty)
-        starts, stops = story_windows(self._ranker.story.weights, slots)
+        starts, stops = story_windows(self._ranker.weights, slots)
         spans = zip(starts, stops, music, strict=True)
         windows = [_cost(self._segments[start:stop], codes) for start, stop, codes in spans]
 

@@ -1,18 +1,23 @@
 """The trained matcher: the paper's three networks, and two heads that give emotion."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from cutscore.analysis.footage.clip import MEAN_SPEED, rawness
+from cutscore.analysis.footage.clip import CONTENT, MEAN_SPEED, rawness
 from cutscore.analysis.models.runtime import WEIGHTS, Network
 from cutscore.analysis.models.siglip import WIDTH as EMBEDDING_WIDTH
 from cutscore.analysis.sound.features import SOUND_FEATURES
-from cutscore.core import CutscoreError, Floats, log
+from cutscore.core import CutscoreError, Floats
 
 SHIPPED = WEIGHTS / "matcher"
+# The columns that `with_embeddings` adds to picture features. Without them, MDNN goes by the rest.
+EMBEDDING = slice(CONTENT.stop, CONTENT.stop + EMBEDDING_WIDTH)
+IS_EMBEDDED = EMBEDDING.stop
+PICTURE_WIDTH = IS_EMBEDDED + 1
+
 _ROWS_A_CALL = 2048  # Keeps the networks' working memory small however long the footage is.
 
 
@@ -28,13 +33,15 @@ class Matcher:
     image_mood: Network
 
     def pseudo_song(self, pictures: Floats) -> Floats:
-        """The sound features that music for one clip's picture features would have.
+        """The sound features that music for one clip would have, from its picture features, `with_embeddings` or not.
 
         Unedited footage has no cuts and is stiller than the music videos that taught MDNN, so it would get the calmest
         song. As far as a clip is unedited, its motion is raised by the mean gap between the two, it is given the cut
         rate that its speed suggests, and its pseudo song is moved by the gap that remains.
         """
-        shifts = self.raw_shift(rawness(pictures) * np.column_stack([np.ones(len(pictures)), pictures[:, MEAN_SPEED]]))
+        pictures = np.pad(pictures, ((0, 0), (0, PICTURE_WIDTH - pictures.shape[1])))
+        causes = np.column_stack([np.ones(len(pictures)), pictures[:, [MEAN_SPEED, IS_EMBEDDED]]])
+        shifts = self.raw_shift(rawness(pictures) * causes)
         seen, heard = np.hsplit(shifts, [pictures.shape[1]])
         return _by_rows(self.mdnn, pictures + seen) + heard
 
@@ -57,11 +64,12 @@ def load_matcher(folder: Path | None = None) -> Matcher:
     matcher = Matcher(*map(Network, files))
     if matcher.mdnn.output_width != len(SOUND_FEATURES):
         raise CutscoreError(f"{folder}: was trained for other features; run `cutscore train matcher` again")
-    if matcher.image_mood.input_width != EMBEDDING_WIDTH:
-        advice = "run `cutscore train matcher` again to learn your own"
-        log.warning("%s: its image mood head reads older features, so the shipped head is used; %s", folder, advice)
-        return replace(matcher, image_mood=load_matcher().image_mood)
     return matcher
+
+
+def with_embeddings(pictures: Floats, embeddings: Floats) -> Floats:
+    """Rows of picture features, each with the image-text model's embedding of a view like it."""
+    return np.column_stack([pictures, embeddings, np.ones(len(pictures), np.float32)])
 
 
 def _by_rows(network: Network, *inputs: Floats) -> Floats:

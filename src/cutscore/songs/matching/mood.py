@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutscore.analysis.cache.embeddings import typical_embeddings
 from cutscore.analysis.footage.story import Story
 from cutscore.analysis.series import moving_mean
-from cutscore.core import Floats, Progress
+from cutscore.core import Floats
 from cutscore.plan import Mood
 from cutscore.songs.matching.matcher import Matcher
 
@@ -30,21 +29,21 @@ def song_emotion(matcher: Matcher, sound: Floats) -> Emotion:
     return Emotion(*np.tanh(matcher.music_mood(excerpts).mean(axis=0)).astype(float).round(3).tolist())
 
 
-def footage_arousal(matcher: Matcher, story: Story, pseudo: Floats) -> float:
+def footage_arousal(matcher: Matcher, story: Story, weights: Floats, pseudo: Floats) -> float:
     """The arousal of a story, from its `pseudo` song and its speed."""
-    haste = np.average(np.log(story.column("speed") / _USUAL_SPEED + _STILLNESS), weights=story.weights)
-    return _blend(_called_for(matcher, story, pseudo).arousal, float(haste) / _LOG_SPEED_RANGE)
+    haste = np.average(np.log(story.column("speed") / _USUAL_SPEED + _STILLNESS), weights=weights)
+    return _blend(_called_for(matcher, weights, pseudo).arousal, float(haste) / _LOG_SPEED_RANGE)
 
 
-def footage_valence(matcher: Matcher, story: Story, pseudo: Floats, progress: Progress) -> float:
-    """The valence of a story, from its `pseudo` song and from what it shows, which takes the image-text model."""
-    shown = float(matcher.image_mood(typical_embeddings(story, progress))[:, 0].mean())
-    return _blend(_called_for(matcher, story, pseudo).valence, (shown - _IMAGE_VALENCE_CENTRE) / _IMAGE_VALENCE_RANGE)
+def footage_valence(matcher: Matcher, views: Floats, weights: Floats, pseudo: Floats) -> float:
+    """The valence of a story, from its `pseudo` song and from the embeddings of some of its `views`."""
+    shown = float(matcher.image_mood(views)[:, 0].mean())
+    return _blend(_called_for(matcher, weights, pseudo).valence, (shown - _IMAGE_VALENCE_CENTRE) / _IMAGE_VALENCE_RANGE)
 
 
-def _called_for(matcher: Matcher, story: Story, pseudo: Floats) -> Emotion:
+def _called_for(matcher: Matcher, weights: Floats, pseudo: Floats) -> Emotion:
     """The emotion of the pseudo song, against that of usual unedited footage."""
-    mean = np.average(matcher.music_mood(pseudo), axis=0, weights=story.weights)
+    mean = np.average(matcher.music_mood(pseudo), axis=0, weights=weights)
     return Emotion(*(mean - _PSEUDO_CENTRE) / _PSEUDO_RANGE)
 
 

@@ -1,22 +1,28 @@
 """Ranks songs for footage, in both of the paper's scenarios."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from cutscore.analysis.cache.embeddings import typical_views
+from cutscore.analysis.footage.embeddings import Views
 from cutscore.analysis.footage.story import Story
 from cutscore.analysis.segments import SEGMENT_SECONDS, segment_count
 from cutscore.analysis.sound.song import SongAnalysis
 from cutscore.core import Floats, Ints, Progress
 from cutscore.media.audio import SongSource, file_of
 from cutscore.songs.albums import track_of
-from cutscore.songs.matching.matcher import Matcher
+from cutscore.songs.matching.matcher import Matcher, with_embeddings
 from cutscore.songs.matching.mood import Emotion, footage_arousal, footage_valence
+from cutscore.songs.matching.profile import Lift, profile_of
 from cutscore.songs.matching.selection import Selection, select_segments
 from cutscore.songs.matching.stretches import Songs, best_stretches, slot_middles
+from cutscore.songs.occasions.wish import Wish
 
 _SEED_SPREAD = 0.03  # Against target costs of about 0.5: enough to swap near-equal segments, and no more.
 _BEST_SHARE = 0.25  # Of the usual videos, for the hubness penalty.
@@ -41,6 +47,14 @@ class Pairing:
     """Seconds into the song."""
     length: float
     words: WordMatch | None = None
+    wish: Wish | None = None
+    """What the song was judged by, if that is more than the footage's energy."""
+    liked: str | None = None
+    """How the user's taste lifted it, in words."""
+
+    @cached_property
+    def profile(self) -> Floats:
+        return profile_of(self.song.features)
 
     @property
     def track(self) -> int | None:
@@ -61,20 +75,34 @@ class Pairing:
 class Ranked(NamedTuple):
     pairing: Pairing
     rating: float
-    """1 / cost, on PDSM's scale of about 1 to 3, plus any lift for words, less any hubness penalty."""
+    """1 / cost, on PDSM's scale of about 1 to 3, plus any lifts, less any hubness penalty."""
 
 
 class Ranker:
     """Judges songs against one story, through its pseudo song: (segments, sound features) that would suit it."""
 
-    def __init__(self, matcher: Matcher, story: Story) -> None:
+    def __init__(self, matcher: Matcher, story: Story, weights: Floats | None = None) -> None:
+        """`weights` say how much each segment counts. By default that is its share of the story."""
         self.matcher, self.story = matcher, story
+        self.weights = story.weights if weights is None else weights
         self.pseudo = np.concatenate([matcher.pseudo_song(clip.features) for clip in story.clips])
-        self.arousal = footage_arousal(matcher, story, self.pseudo)
+        # These two never go by embeddings, so that a song gives the same edit whether or not it had rivals.
+        self.whole = np.average(self.pseudo, axis=0, weights=self.weights, keepdims=True).astype(np.float32)
+        self.arousal = footage_arousal(matcher, story, self.weights, self.pseudo)
 
-    def emotion(self, progress: Progress) -> Emotion:
-        """The story's emotion. Only its valence takes the image-text model, which a ranking by sound does without."""
-        return Emotion(footage_valence(self.matcher, self.story, self.pseudo, progress), self.arousal)
+    def views(self, progress: Progress) -> Views:
+        """The views that stand for the story. They take the image-text model, which all else here does without."""
+        return typical_views(self.story, self.weights, progress)
+
+    def seeing(self, views: Views) -> Ranker:
+        """A ranker whose pseudo song also goes by what the views show."""
+        seen, embeddings = copy(self), np.split(views.nearest(self.story), self.story.first_segments[1:-1])
+        pictures = map(with_embeddings, (clip.features for clip in self.story.clips), embeddings, strict=True)
+        seen.pseudo = np.concatenate(list(map(self.matcher.pseudo_song, pictures)))
+        return seen
+
+    def emotion(self, views: Views) -> Emotion:
+        return Emotion(footage_valence(self.matcher, views.embeddings, self.weights, self.pseudo), self.arousal)
 
     def rank[Source: SongSource](
         self,
@@ -84,6 +112,7 @@ class Ranker:
         words: Mapping[Source, WordMatch] | None = None,
         usual: Floats | None = None,
         usual_join: float | None = None,
+        lift: Lift | None = None,
     ) -> list[Ranked]:
         """The songs, best first. Each is judged for `length` seconds, or for as long as it and `usable` seconds last.
 
@@ -94,16 +123,18 @@ class Ranker:
             self._pair(file_of(source), song, length or min(song.facts.seconds, usable))
             for source, song in songs.items()
         ]
-        edits = [self.select(pairing, self.slots_for(pairing.length)) for pairing in pairings]
+        edits = [self.select(pairing, self.slots_for(pairing.length), self.weights) for pairing in pairings]
         # A join is charged for what it costs over the usual one. In full, it would only favour the longest song.
         if usual_join is None:
             joins = np.concatenate([edit.join_costs[edit.had_choice] for edit in edits])
             usual_join = float(joins.mean()) if len(joins) else 0
-        ranked = []
-        for source, pairing, (segments, targets, joins, had_choice) in zip(songs, pairings, edits, strict=True):
+        ranked, lifts = [], lift(np.array([each.profile for each in pairings])).tolist() if lift else [0] * len(songs)
+        for source, pairing, edit, lifted in zip(songs, pairings, edits, lifts, strict=True):
+            segments, targets, joins, had_choice = edit
             cost = float(targets.mean()) + (joins[had_choice] - usual_join).sum() / len(segments)
             match = (words or {}).get(source)
-            rating = 1 / max(float(cost), 0.1) + (match.lift if match else 0) - self._hubness_penalty(pairing, usual)
+            lifted += match.lift if match else 0
+            rating = 1 / max(float(cost), 0.1) + lifted - self._hubness_penalty(pairing, usual)
             ranked.append(Ranked(replace(pairing, words=match), rating))
         return sorted(ranked, key=lambda entry: -entry.rating)
 
@@ -112,15 +143,15 @@ class Ranker:
         segments = len(self.pseudo)
         return segments if length >= float(self.story.duration) else min(segment_count(length), segments)
 
-    def select(self, pairing: Pairing, slots: int, seed: int | None = None) -> Selection:
-        """The paper's edit of the story to a pairing. A `seed` varies it a little."""
+    def select(self, pairing: Pairing, slots: int, weights: Floats, seed: int | None = None) -> Selection:
+        """The paper's edit to a pairing, for segments with those `weights`. A `seed` varies it a little."""
         music, count = pairing.music(slots), len(self.pseudo)
         noise = np.zeros(count) if seed is None else np.random.default_rng(seed).normal(0, _SEED_SPREAD, count)
 
         def target_cost(segment: Ints, slot: Ints) -> Floats:
             return self.target_cost(segment, music[slot]) + noise[segment]
 
-        return select_segments(self.story.weights, slots, target_cost=target_cost, join_cost=self.join_cost)
+        return select_segments(weights, slots, target_cost=target_cost, join_cost=self.join_cost)
 
     def target_cost(self, segments: Ints, music: Floats) -> Floats:
         """1 / PDSM for each segment of the story with the same row of `music`, or with its only row."""
@@ -132,7 +163,7 @@ class Ranker:
 
     def fit_of(self, song: SongAnalysis) -> Floats:
         """How well each segment of a song suits the footage as a whole."""
-        return self.matcher.similarity(self.pseudo.mean(axis=0, keepdims=True), song.features)
+        return self.matcher.similarity(self.whole, song.features)
 
     def _pair(self, path: Path, song: SongAnalysis, length: float) -> Pairing:
         start = best_stretches(Songs.of_one(song), self.fit_of(song), np.array([length]))

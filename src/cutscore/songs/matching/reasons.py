@@ -1,55 +1,94 @@
 """Why a song does or does not suit the footage, in plain words."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from cutscore.analysis.footage.clip import MEASURES
-from cutscore.analysis.footage.story import Story
 from cutscore.analysis.segments import segment_count
 from cutscore.analysis.sound.features import SOUND_FEATURES
-from cutscore.songs.matching.mood import song_emotion
+from cutscore.analysis.sound.tags import load_tags
+from cutscore.core import Floats
+from cutscore.songs.matching.mood import Emotion
+from cutscore.songs.matching.profile import KIND, MOOD
 from cutscore.songs.matching.ranking import Pairing, Ranker
+from cutscore.songs.occasions.wish import Wish, blind_wish
 
+GENRES = {
+    "hip-hop": "hip-hop",
+    "metal": "metal",
+    "jazz": "jazz",
+    "country": "country",
+    "blues": "blues",
+    "folk": "folk",
+}
+GENRES |= {"soul": "soul", "classical": "classical music", "electronic": "electronic music", "rock": "rock"}
+"""The tags that a reason may name, with their words."""
+
+_INSTRUMENTS = ("piano", "guitar", "strings")
+_SURE_ODDS = -0.4  # Log odds. The teachers' songs were tagged sparsely, so this is nearer to certain than it looks.
 _ENERGIES = ("calm", "easy-going", "energetic")
-_FOOTAGE_ENERGY_STEPS, _SONG_ENERGY_STEPS = (-0.2, 0.25), (-0.45, 0.2)
+_WANTED_ENERGY_STEPS, _SONG_ENERGY_STEPS = (-0.3, 0.3), (-0.4, 0.25)
+_TONES, _TONE_STEPS = ("dark", "even-tempered", "cheerful"), (-0.25, 0.25)
+_PLAIN_TONE = 0.5  # A valence so far from zero rules out the opposite tone.
 _NEAR_VERDICTS = {-1: "close, and a little calmer", 0: "the right energy", 1: "close, and a little livelier"}
 _CLEAR_PULSE = 0.25
 
 
 def reason_for(ranker: Ranker, pairing: Pairing) -> str:
-    music = pairing.music(segment_count(pairing.length))
-    song = song_emotion(ranker.matcher, music)
-    wanted, offered = _energies(ranker, song.arousal)
-    tone = _adjective(song.valence, (-0.1, 0.4), ("dark", "even-tempered", "cheerful"))
-    tempo = pairing.song.tempo
-    has_pulse = tempo and music[:, SOUND_FEATURES.index("pulse")].mean() > _CLEAR_PULSE
-    beat = f"with a clear beat at {tempo:.0f} BPM" if has_pulse else "with no strong beat"
-    verdict = _NEAR_VERDICTS.get(offered - wanted, "much too calm" if offered < wanted else "much too lively")
-    footage = f"The footage {_look_of(ranker.story)}, and calls for {_ENERGIES[wanted]} music."
+    wish, song = pairing.wish or blind_wish(ranker.arousal), Emotion(*pairing.profile[MOOD])
+    verdict = objection(wish, pairing) or _NEAR_VERDICTS[_energy_gap(wish, song)]
     words = f" Its words suit {pairing.words.subject}." if pairing.words else ""
-    return f"{footage} This song is {_ENERGIES[offered]} and {tone}, {beat}: {verdict}.{words}"
+    liked = f" {pairing.liked}" if pairing.liked else ""
+    return f"{_call(ranker, wish)} This song is {_description(pairing, song)}: {verdict}.{words}{liked}"
 
 
-def is_wrong_energy(ranker: Ranker, pairing: Pairing) -> bool:
-    """Whether its reason calls the song much too calm, or much too lively."""
-    song = song_emotion(ranker.matcher, pairing.music(segment_count(pairing.length)))
-    wanted, offered = _energies(ranker, song.arousal)
-    return offered - wanted not in _NEAR_VERDICTS
+def objection(wish: Wish, pairing: Pairing) -> str | None:
+    """What plainly speaks against the song, if anything does."""
+    song = Emotion(*pairing.profile[MOOD])
+    if (gap := _energy_gap(wish, song)) not in _NEAR_VERDICTS:
+        return "much too calm" if gap < 0 else "much too lively"
+    opposite = "dark" if wish.mood.valence > 0 else "cheerful"
+    is_opposed = abs(wish.mood.valence) >= _PLAIN_TONE and _adjective(song.valence, _TONE_STEPS, _TONES) == opposite
+    return f"too {opposite}" if is_opposed else None
 
 
-def _energies(ranker: Ranker, song_arousal: float) -> tuple[int, int]:
-    """The places in `_ENERGIES` of what the footage calls for, and of the song."""
-    return bisect(_FOOTAGE_ENERGY_STEPS, ranker.arousal), bisect(_SONG_ENERGY_STEPS, song_arousal)
+def surest_tag(traits: Floats, names: Iterable[str]) -> str | None:
+    """The likeliest of some tags, if it is likely enough to be named."""
+    odds, name = max((float(load_tags().odds(traits, name)), name) for name in names)
+    return name if odds >= _SURE_ODDS else None
 
 
-def _look_of(story: Story) -> str:
-    mean = dict(zip(MEASURES, np.average(story.measures, axis=0, weights=story.weights), strict=True))
+def _call(ranker: Ranker, wish: Wish) -> str:
+    energy = f"{_adjective(wish.mood.arousal, _WANTED_ENERGY_STEPS, _ENERGIES)} music"
+    if wish.about:
+        return f'You asked for "{wish.about}", which calls for {energy}.'
+    if wish.occasion:
+        return f"The footage looks like {wish.occasion.name}, which calls for {wish.occasion.calls_for}."
+    mean = dict(zip(MEASURES, np.average(ranker.story.measures, axis=0, weights=ranker.weights), strict=True))
     light = _adjective(mean["lightness"], (0.3, 0.5), ("dark", "evenly lit", "bright"))
     colour = _adjective(mean["saturation"], (0.09, 0.2), ("muted", "natural", "vivid"))
     motion = _adjective(mean["speed"], (0.02, 0.07, 0.16), ("hardly any", "gentle", "steady", "fast"))
-    return f"is {light}, with {colour} colours and {motion} motion"
+    return f"The footage is {light}, with {colour} colours and {motion} motion, and calls for {energy}."
+
+
+def _description(pairing: Pairing, song: Emotion) -> str:
+    traits, tempo = pairing.profile[KIND], pairing.song.tempo
+    pulse = pairing.music(segment_count(pairing.length))[:, SOUND_FEATURES.index("pulse")].mean()
+    beat = f"a clear beat at {tempo:.0f} BPM" if tempo and pulse > _CLEAR_PULSE else "no strong beat"
+    energy, tone = (
+        _adjective(song.arousal, _SONG_ENERGY_STEPS, _ENERGIES),
+        _adjective(song.valence, _TONE_STEPS, _TONES),
+    )
+    genre, instrument = surest_tag(traits, GENRES), surest_tag(traits, _INSTRUMENTS)
+    kind = f"{energy}, {tone} {GENRES[genre]}" if genre else f"{energy} and {tone}"
+    return f"{kind}, with {f'{instrument} and ' if instrument else ''}{beat}"
+
+
+def _energy_gap(wish: Wish, song: Emotion) -> int:
+    """How many of `_ENERGIES` the song lies above what is called for."""
+    return bisect(_SONG_ENERGY_STEPS, song.arousal) - bisect(_WANTED_ENERGY_STEPS, wish.mood.arousal)
 
 
 def _adjective(value: float, steps: Sequence[float], words: Sequence[str]) -> str:

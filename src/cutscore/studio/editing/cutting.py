@@ -94,6 +94,8 @@ class Cutter:
             request = job.request.but(mood=None, splice=job.request.splice and work.song_start is None)
             job = replace(job, request=request.but(song_length=None, tempo=None, artist=None, genre=None))
             songs = job.best_songs([Found(song, named=True, track=work.track)], self.progress)
+            offers = [offer for offer in self.offers(work) if work.uses(offer.source, offer.track)]
+            songs = [replace(each, wish=offers[0].wish) for each in songs] if offers else songs  # For the same reason.
             songs = songs if work.song_start is None else [from_start(each, work.song_start) for each in songs]
         drafts, held = job.ready_for(songs, self.progress).drafts(songs, self.progress), self._held(work)
         if not held:
@@ -138,8 +140,9 @@ class Cutter:
         if not (files or settings.library):
             return []
         key, footage = self.sources.footage(work, settings, anew=True)
-        ranker = self._known(lambda: Ranker(load_matcher(settings.matcher), footage.story), key, settings.matcher)
         material = self._material(work.but(bans=()), settings.but(length=None, show=()), anew=True)
+        key = id_of(key, settings.matcher, material.prominence.tolist())
+        ranker = self._known(lambda: Ranker(load_matcher(settings.matcher), footage.story, material.prominence), key)
         usable = editor_for(material, ranker, settings).usable_seconds
         facts = key, usable, [getattr(settings, name) for name in _FOR_THE_OFFERS]
         self.progress("Ranking songs", 0, 0)

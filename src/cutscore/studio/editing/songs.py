@@ -9,10 +9,12 @@ from cutscore.core.time import clock
 from cutscore.edit.revising.hands import Loss
 from cutscore.media.discovery import Found
 from cutscore.songs.albums import analyse_songs
-from cutscore.songs.choosing import misfits_last, ranked_songs
+from cutscore.songs.brief import brief_for
+from cutscore.songs.choosing import ranked_songs, ranking
 from cutscore.songs.filters import card_of, song_filter
 from cutscore.songs.matching.ranking import Pairing, Ranker
 from cutscore.songs.matching.reasons import reason_for
+from cutscore.songs.occasions.wish import Wish
 from cutscore.songs.splicing import splice
 from cutscore.studio.editing.questions import Answer, Question, Terms
 from cutscore.studio.editing.settings import Settings
@@ -38,6 +40,7 @@ class Offer:
     offset: float
     """Where the song starts in its file."""
     bars: Sequence[float]
+    wish: Wish | None
 
     @property
     def id(self) -> str:
@@ -62,7 +65,7 @@ def offers_of(
         settings = settings.but(length=None)
     best = [each.pairing for each in ranked_songs(ranker, files, settings, usable, progress)]
     known = {(each.path, each.track) for each in best}
-    everything = misfits_last(ranker, ranker.rank(songs, None, usable)) if len(songs) > len(best) else []
+    everything = ranking(brief_for(ranker, settings, progress), songs, None, usable) if len(songs) > len(best) else []
     pairings = *best, *(each.pairing for each in everything if (each.pairing.path, each.pairing.track) not in known)
     offers = (offer_of(ranker, each, settings) for each in pairings)
     return sorted(offers, key=lambda offer: not offer.lasts(length))
@@ -82,6 +85,7 @@ def offer_of(ranker: Ranker, pairing: Pairing, settings: Settings) -> Offer:
         start=float(spliced[0].start) if spliced else pairing.start,
         offset=pairing.source_start - pairing.start,
         bars=song.downbeats.tolist(),
+        wish=pairing.wish,
     )
 
 

@@ -1,4 +1,4 @@
-"""The paper's VGG-16 (Simonyan and Zisserman 2015), or SigLIP, in place of MobileNetV3."""
+"""The paper's VGG-16 (Simonyan and Zisserman 2015) in place of MobileNetV3, and what SigLIP adds."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,18 +11,17 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
-from cutscore.analysis.cache.embeddings import clip_embeddings
 from cutscore.analysis.footage.clip import CONTENT
 from cutscore.analysis.footage.picture import PICTURE_AREA, inside_bars
 from cutscore.analysis.models.backbone import imagenet_planes
 from cutscore.analysis.models.fetching import Published
 from cutscore.analysis.segments import segment_edges
-from cutscore.core import Floats, Progress, quiet
+from cutscore.core import Floats, Progress
 from cutscore.lab.evaluation.figures import Figure
 from cutscore.lab.evaluation.matcher.validation import Fold, cross_validate, figures_of
-from cutscore.lab.training.matcher.corpus import MusicVideo, read_corpus
+from cutscore.lab.training.matcher.corpus import MusicVideo, read_corpus, without_embeddings
 from cutscore.lab.training.matcher.fit import PAPERS_RECIPE, Recipe
-from cutscore.media.discovery import Found
+from cutscore.lab.training.matcher.spaces import weightings
 from cutscore.media.skim import skim
 from cutscore.media.video import opened_video
 from cutscore.request.jobs import EvaluateRequest
@@ -33,7 +32,7 @@ _VGG = Published("VGG-16", "timm/vgg16.tv_in1k", _REVISION, "model.safetensors",
 _STAGES = ((0, 2), (5, 7), (10, 12, 14), (17, 19, 21), (24, 26, 28))  # The numbers of their convolutions.
 _SIZE = (224, 224)
 _BATCH = 16
-_RECIPES = {"set 4": PAPERS_RECIPE, "ours": Recipe()}
+_RECIPES = {"set 4": PAPERS_RECIPE, "ours": Recipe(weightings(embedding=0, occasions=0))}
 
 
 def evaluate_backbones(request: EvaluateRequest, progress: Progress) -> list[Figure]:
@@ -48,11 +47,22 @@ def evaluate_backbones(request: EvaluateRequest, progress: Progress) -> list[Fig
 
 
 def evaluate_image_text(request: EvaluateRequest, progress: Progress) -> list[Figure]:
-    def embeddings(path: Path) -> Floats:
-        (clip,) = clip_embeddings([Found(path, named=True)], quiet).values()
-        return clip.embeddings[clip.facts.views]
+    def measure(fold: Fold) -> dict[str, Floats]:
+        ours, blind = fold.matcher(Recipe()), fold.altered(_unembedded)
+        return {
+            "with embeddings": fold.accuracy_of(ours),
+            "the same matcher given none": blind.accuracy_of(ours),
+            "trained without": fold.accuracy_of(fold.matcher(_RECIPES["ours"])),
+        }
 
-    return _compared("SigLIP", embeddings, request, progress)
+    corpus = read_corpus(request.data, progress)
+    return figures_of(
+        cross_validate(corpus, measure, request, progress), corpus, ("with embeddings", "trained without")
+    )
+
+
+def _unembedded(video: MusicVideo) -> MusicVideo:
+    return replace(video, views=without_embeddings(video.views))
 
 
 def _compared(
@@ -63,8 +73,8 @@ def _compared(
     ours, theirs = [replace(video, views=video.views[:1]) for video in corpus.videos], list[MusicVideo]()
     for video in ours:
         progress(f"Looking with {rival}", len(theirs), len(ours))
-        views = np.hstack([video.views[0, :, : CONTENT.start], content_of(video.path)[: len(video.sound)]])
-        theirs.append(replace(video, views=views[None]))
+        theirs.append(replace(video, views=video.views.copy()))
+        theirs[-1].views[..., CONTENT] = content_of(video.path)[: len(video.sound)]
     results = {}
 
     def measure(fold: Fold) -> dict[str, Floats]:

@@ -6,9 +6,13 @@ from itertools import compress
 
 import numpy as np
 
+from cutscore.analysis.cache.analysers import CLIP_ANALYSER, SONG_ANALYSER
+from cutscore.analysis.cache.analysing import analyse_all
 from cutscore.analysis.footage.clip import MEAN_SPEED
+from cutscore.analysis.footage.story import Story
 from cutscore.analysis.series import correlations
 from cutscore.analysis.sound.features import SOUND_FEATURES
+from cutscore.analysis.sound.song import SongAnalysis
 from cutscore.core import Flags, Floats, Progress
 from cutscore.lab.evaluation.figures import Figure, with_interval
 from cutscore.lab.evaluation.matcher.validation import Fold, cross_validate, figures_of
@@ -17,10 +21,17 @@ from cutscore.lab.training.matcher.fit import Recipe
 from cutscore.lab.training.matcher.folds import held_out_in_turn
 from cutscore.lab.training.matcher.linear import standardiser
 from cutscore.lab.training.matcher.moods import MoodHead, emotions_of, features_of, fit_image_mood, fit_music_mood
+from cutscore.lab.training.matcher.spaces import Spaces, ridge_ratings, weightings
+from cutscore.media.audio import SongSource
+from cutscore.media.discovery import Found
+from cutscore.request import SongOptions
 from cutscore.request.jobs import EvaluateRequest
+from cutscore.songs.brief import brief_for
+from cutscore.songs.choosing import ranking
 from cutscore.songs.matching.matcher import Matcher
+from cutscore.songs.matching.ranking import Ranker
 
-_OURS = "ranking: MDNN and PDSM"
+_SUGGESTED, _OURS = "ranking: as `suggest` orders songs", "ranking: MDNN and PDSM"
 _FULLNESS = [SOUND_FEATURES.index(name) for name in ("level", "entropy")]
 _MOOD_FOLDS = 5
 
@@ -29,7 +40,9 @@ def evaluate_matcher(request: EvaluateRequest, progress: Progress) -> list[Figur
     def measure(fold: Fold) -> dict[str, Floats]:
         matcher = fold.matcher(Recipe())
         return {
+            _SUGGESTED: fold.accuracy(_suggested(fold, matcher, progress)),
             _OURS: fold.accuracy_of(matcher),
+            "ranking: ridge on the same features": fold.accuracy(_by_ridge(fold)),
             "ranking: trained on shuffled pairs": fold.accuracy_of(_with_shuffled_pairs(fold).matcher(Recipe())),
             "ranking: more motion, louder song": fold.accuracy(_plain_rule(fold)),
             "ranking: chance": fold.accuracy(np.zeros((len(fold.held_out),) * 2)),
@@ -41,8 +54,30 @@ def evaluate_matcher(request: EvaluateRequest, progress: Progress) -> list[Figur
     figures = figures_of(results, corpus)
     if tested := [place for place, video in enumerate(corpus.videos) if video.split == "test"]:
         groups = [corpus.videos[place].group for place in tested]
-        figures.insert(1, with_interval("ranking: the same, test split only", results[_OURS][tested], groups))
+        figures.insert(1, with_interval("ranking: the same, test split only", results[_SUGGESTED][tested], groups))
     return figures + mood_figures(corpus, request.seed)
+
+
+def _suggested(fold: Fold, matcher: Matcher, progress: Progress) -> Floats:
+    """Minus each song's place for each video, with the occasion's lift and the order in which songs are offered."""
+    files = [Found(video.path, named=True) for video in fold.held_out]
+    songs = dict[SongSource, SongAnalysis]()
+    songs |= analyse_all(files, SONG_ANALYSER, progress)
+    seconds, places = min(song.facts.seconds for song in songs.values()), []
+    for path, clip in analyse_all(files, CLIP_ANALYSER, progress).items():
+        brief = brief_for(Ranker(matcher, Story([path], [clip])), SongOptions(taste=False), progress)
+        order = [entry.pairing.path for entry in ranking(brief, songs, None, seconds)]
+        places.append([order.index(file.path) for file in files])
+    return -np.array(places)
+
+
+def _by_ridge(fold: Fold) -> Floats:
+    """A linear map between the same spaces, which are chosen in the same way."""
+    spaces = Spaces(fold.training)
+    weighting = spaces.best_weighting(weightings(), np.random.default_rng(fold.seed))
+    pictures = spaces.of_pictures(weighting)(np.vstack([spaces.pictures, fold.pictures.mean(axis=1)]))
+    sounds = spaces.of_sounds(weighting)(np.vstack([spaces.sounds, fold.sound.mean(axis=1)]))
+    return ridge_ratings(pictures @ pictures.T, sounds, np.arange(len(sounds)) >= len(spaces.sounds), weighting)
 
 
 def _plain_rule(fold: Fold) -> Floats:

@@ -12,7 +12,7 @@ from cutscore.lab.evaluation.matcher.validation import Fold, cross_validate, fig
 from cutscore.lab.training.matcher.corpus import EMOTION_CLASSES, MusicVideo, read_corpus
 from cutscore.lab.training.matcher.fit import PAPERS_RECIPE, Recipe
 from cutscore.lab.training.matcher.linear import ridge, standardiser
-from cutscore.lab.training.matcher.spaces import WEIGHTINGS
+from cutscore.lab.training.matcher.spaces import weightings
 from cutscore.request.jobs import EvaluateRequest
 from cutscore.songs.matching.matcher import Matcher
 from cutscore.songs.matching.selection import select_segments
@@ -21,10 +21,10 @@ _PAPERS_SOUND = slice(len(PAPERS_FEATURES))
 _EMOTION_PENALTY = 30
 _STRAYS_A_SEGMENT = 2
 _JOIN_WEIGHTS = {"own segments kept with PDCC": 1, "own segments kept without PDCC": 0}
-_WITH_PAPERS_SOUND = tuple(each for each in WEIGHTINGS if each.sound_features == len(PAPERS_FEATURES))
 _WITHOUT = {
-    "cut rate": Recipe(weightings=tuple(each for each in WEIGHTINGS if not each.cut_rate)),
-    "added sound features": Recipe(weightings=_WITH_PAPERS_SOUND),
+    "cut rate": Recipe(weightings(cut_rate=0)),
+    "added sound features": Recipe(weightings(added_sound=0)),
+    "traits": Recipe(weightings(traits=0)),
     "head start": Recipe(has_prior=False),
 }
 _COMPARISONS = (

@@ -6,14 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
-from cutscore.analysis.cache.embeddings import frame_embeddings
+from cutscore.analysis.cache.analyser import Analyser, AnyAnalysis
+from cutscore.analysis.cache.analysers import CLIP_ANALYSER, SONG_ANALYSER
+from cutscore.analysis.cache.analysing import analyse_all
+from cutscore.analysis.cache.embeddings import frame_embeddings, typical_views
+from cutscore.analysis.footage.clip import ClipAnalysis
 from cutscore.analysis.footage.embeddings import instant
+from cutscore.analysis.footage.story import Story
 from cutscore.analysis.footage.watching import analyse_clip
 from cutscore.analysis.models.backbone import fetch_backbone
-from cutscore.analysis.sound.song import analyse_song
 from cutscore.core import CutscoreError, Floats, Progress, log
 from cutscore.core.workers.local import LOCAL
 from cutscore.lab.training.index_files import Row, read_index
+from cutscore.media.discovery import Found
+from cutscore.songs.matching.matcher import EMBEDDING, with_embeddings
 
 EMOTION_CLASSES = HAPPY, TENSE, CALM = range(3)
 """The paper's emotion classes: the quadrants of valence and arousal, with the two calm ones merged."""
@@ -34,7 +40,7 @@ class MusicVideo:
     split: str
     emotion_class: int
     views: Floats
-    """(views, segments, features): picture features. Users get view 0; the rest sample other moments."""
+    """(views, segments, features): picture features with embeddings. Users get view 0; the rest sample other moments."""
     sound: Floats
     """(segments, features): sound features."""
 
@@ -82,11 +88,16 @@ def read_corpus(folder: Path, progress: Progress) -> Corpus:
             raise CutscoreError(f"{place}: needs {_LEAST_RATED_GROUPS} groups; remove it to use the shipped mood head")
     fetch_backbone(progress)
     return Corpus(
-        list(filter(_is_long_enough, _read_each(videos, _read_video, "Watching music videos", progress))),
-        _read_each(songs, _read_song, "Listening to songs", progress),
+        list(filter(_is_long_enough, _read_videos(videos, progress))),
+        _read_songs(songs, progress),
         _read_images(images, progress),
-        _read_each([row for row in footage if row["split"] == "train"], _read_clip, "Watching footage", progress),
+        _read_footage([row for row in footage if row["split"] == "train"], progress),
     )
+
+
+def without_embeddings(pictures: Floats) -> Floats:
+    """Rows of picture features as MDNN gets them where the image-text model has not looked."""
+    return pictures * (np.arange(pictures.shape[-1]) < EMBEDDING.start)
 
 
 def _is_long_enough(video: MusicVideo) -> bool:
@@ -115,23 +126,45 @@ def _read_each[Item](rows: list[Row], read: Callable[[Row], Item], stage: str, p
     return items
 
 
-def _read_video(row: Row) -> MusicVideo:
-    path = Path(row["file"])
-    clip = analyse_clip(path)
-    others = (replace(analyse_clip(path, offset=offset, dense=False), cuts=clip.cuts) for offset in _OTHER_VIEWS)
-    views = np.stack([each.features for each in (clip, *others)])
-    sound = analyse_song(path).features
-    video = MusicVideo(path, row["group"], row["split"], _EMOTION_OF[row["emotion"]], views, sound)
-    return video.shortened(min(views.shape[1], len(sound)))
+def _read_videos(rows: list[Row], progress: Progress) -> list[MusicVideo]:
+    videos, songs = [], _analysed(rows, SONG_ANALYSER, progress)
+    others = _read_each(rows, _other_views, "Watching music videos", progress)
+    for row, clip, song, views in zip(rows, _analysed(rows, CLIP_ANALYSER, progress), songs, others, strict=True):
+        path, embeddings = Path(row["file"]), _embeddings(row, clip, progress)
+        views = [clip, *(replace(view, cuts=clip.cuts) for view in views)]
+        pictures = np.stack([with_embeddings(view.features, embeddings) for view in views])
+        video = MusicVideo(path, row["group"], row["split"], _EMOTION_OF[row["emotion"]], pictures, song.features)
+        videos.append(video.shortened(min(len(embeddings), len(song.features))))
+    return videos
 
 
-def _read_clip(row: Row) -> Floats:
-    return analyse_clip(Path(row["file"])).features
+def _other_views(row: Row) -> list[ClipAnalysis]:
+    return [analyse_clip(Path(row["file"]), offset=offset, dense=False) for offset in _OTHER_VIEWS]
 
 
-def _read_song(row: Row) -> Rated:
-    sound = analyse_song(Path(row["file"])).features.mean(axis=0)
-    return Rated(row["group"], row["split"], _QUADRANTS[row["quadrant"]], sound)
+def _analysed[Analysis: AnyAnalysis](
+    rows: list[Row], analyser: Analyser[Path, Analysis], progress: Progress
+) -> list[Analysis]:
+    files = [Found(Path(row["file"]), named=True) for row in rows]
+    analyses = analyse_all(files, analyser, progress) if files else {}
+    return [analyses[file.path] for file in files]
+
+
+def _embeddings(row: Row, clip: ClipAnalysis, progress: Progress) -> Floats:
+    story = Story([Path(row["file"])], [clip])
+    return typical_views(story, story.weights, progress).nearest(story)
+
+
+def _read_footage(rows: list[Row], progress: Progress) -> list[Floats]:
+    clips = zip(rows, _analysed(rows, CLIP_ANALYSER, progress), strict=True)
+    return [with_embeddings(clip.features, _embeddings(row, clip, progress)) for row, clip in clips]
+
+
+def _read_songs(rows: list[Row], progress: Progress) -> list[Rated]:
+    songs = zip(rows, _analysed(rows, SONG_ANALYSER, progress), strict=True)
+    return [
+        Rated(row["group"], row["split"], _QUADRANTS[row["quadrant"]], song.features.mean(0)) for row, song in songs
+    ]
 
 
 def _read_images(rows: list[Row], progress: Progress) -> list[Rated]:

@@ -46,7 +46,7 @@ def modules_of(fitted: Fitted) -> dict[str, Exportable]:
     picture, sound = len(fitted.mdnn.encoder.weight), len(fitted.mdnn.decoder.bias)
     return {
         "mdnn": (fitted.mdnn, [picture]),
-        "raw_shift": (Fixed(fitted.raw_shift), [2]),
+        "raw_shift": (Fixed(fitted.raw_shift), [3]),
         "pdsm": (fitted.pdsm, [sound, sound]),
         "pdcc": (fitted.pdcc, [sound, sound]),
     }

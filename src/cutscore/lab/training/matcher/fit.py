@@ -10,12 +10,12 @@ from torch import Tensor, nn
 from cutscore.analysis.footage.clip import CUT_RATE, MEAN_SPEED, MOTION_FEATURES
 from cutscore.analysis.sound.features import PAPERS_FEATURES, SOUND_FEATURES
 from cutscore.core import Floats, Ints
-from cutscore.lab.training.matcher.corpus import EMOTION_CLASSES, Corpus, MusicVideo
+from cutscore.lab.training.matcher.corpus import EMOTION_CLASSES, Corpus, MusicVideo, without_embeddings
 from cutscore.lab.training.matcher.folds import grouped_folds
 from cutscore.lab.training.matcher.linear import Affine, principal_components, ridge
 from cutscore.lab.training.matcher.moods import emotions_of, features_of
 from cutscore.lab.training.matcher.networks import MDNN_GAIN, Mdnn, PairMetric, Pdsm, as_tensor
-from cutscore.lab.training.matcher.spaces import WEIGHTINGS, Spaces, Weighting
+from cutscore.lab.training.matcher.spaces import Spaces, Weighting, weightings
 from cutscore.songs.matching.matcher import load_matcher
 
 _MEMBERS = 6
@@ -26,7 +26,7 @@ _EMOTION_PENALTY = 30
 class Recipe:
     """How to train. With about a hundred clips to learn from, most of these are ways not to memorise them."""
 
-    weightings: tuple[Weighting, ...] = WEIGHTINGS
+    weightings: tuple[Weighting, ...] = weightings()
     pooled_segments: int = 4
     """Each of MDNN's examples averages so many of a clip, since which picture meets which bar is mostly chance."""
     learns_rhythm: bool = True
@@ -61,7 +61,8 @@ class _Segments:
     def __init__(self, videos: Sequence[MusicVideo]) -> None:
         self.lengths = np.array([len(video.sound) for video in videos])
         self.clip = np.repeat(np.arange(len(videos)), self.lengths)
-        self.pictures = np.concatenate([video.views for video in videos], axis=1)
+        pictures = np.concatenate([video.views for video in videos], axis=1)
+        self.pictures = np.concatenate([pictures, without_embeddings(pictures[:1])])  # The editor goes without them.
         self.sound = np.concatenate([video.sound for video in videos])
         self.emotion_class = np.array([video.emotion_class for video in videos])[self.clip]
         self.group = np.unique([video.group for video in videos], return_inverse=True)[1][self.clip]
@@ -107,7 +108,7 @@ def _fit_mdnn(
     def loss() -> Tensor:
         clips = np.stack([rng.choice(each, recipe.batch) for each in taught])
         batch = rows.drawn_from(clips, recipe.pooled_segments, rng)
-        seen = pictures[rng.integers(len(pictures), size=batch.shape), batch].mean(dim=-2)
+        seen = pictures[rng.integers(len(pictures), size=(*clips.shape, 1)), batch].mean(dim=-2)
         song, guessed = mdnn.both_tasks(_noisy(seen, recipe.picture_noise))
         song_error = (MDNN_GAIN * (song - sound[batch].mean(dim=-2))).square().sum(-1)
         return (song_error + (guessed - labels[batch[..., 0]]).square() @ counted).mean() / 2
@@ -177,22 +178,23 @@ def _fit_pdcc(pdcc: PairMetric, rows: _Segments, pseudo: Floats, rng: np.random.
 def _fit_raw_shift(mdnn: Mdnn, corpus: Corpus) -> Affine:
     """What makes unedited footage look to MDNN like the music videos that taught it: see `Matcher.pseudo_song`.
 
-    It maps (1, a segment's speed) to what is added to its picture features, and then to its pseudo song.
+    It maps (1, a segment's speed, whether it has an embedding) to what is added to its picture features, and then to its pseudo song.
     """
     videos = [video.views[0] for video in corpus.videos]
-    seen, heard = np.zeros((2, videos[0].shape[1])), np.zeros((2, len(mdnn.decoder.bias)))
+    seen, heard = np.zeros((3, videos[0].shape[1])), np.zeros((3, len(mdnn.decoder.bias)))
 
-    def pseudo(clip: Floats) -> Floats:
-        return mdnn(as_tensor(clip)).numpy()
+    def usual(clips: Iterable[Floats]) -> Floats:
+        return _clip_means(mdnn(as_tensor(clip)).numpy() for clip in clips).mean(axis=0)
 
     if len(corpus.footage) > 1:
         edited, raw = _clip_means(videos), _clip_means(corpus.footage)
         seen[0, MOTION_FEATURES] = (edited.mean(axis=0) - raw.mean(axis=0))[MOTION_FEATURES]
         # A clip that is faster than most counts as cut faster than most, by as many standard deviations.
         slope = edited[:, CUT_RATE].std() / np.maximum(raw[:, MEAN_SPEED].std(), 0.5)
-        seen[:, CUT_RATE] += -slope * raw[:, MEAN_SPEED].mean(), slope
-        shifted = (clip + seen[0] + clip[:, [MEAN_SPEED]] * seen[1] for clip in corpus.footage)
-        heard[0] = _clip_means(map(pseudo, videos)).mean(axis=0) - _clip_means(map(pseudo, shifted)).mean(axis=0)
+        seen[:2, CUT_RATE] += -slope * raw[:, MEAN_SPEED].mean(), slope
+        shifted = [clip + seen[0] + clip[:, [MEAN_SPEED]] * seen[1] for clip in corpus.footage]
+        heard[0] = usual(map(without_embeddings, videos)) - usual(map(without_embeddings, shifted))
+        heard[2] = usual(videos) - usual(shifted) - heard[0]
     return Affine.linear(np.hstack([seen, heard]))
 
 

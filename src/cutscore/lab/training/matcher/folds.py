@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cutscore.core import Flags, Floats, Ints
 
@@ -25,7 +26,7 @@ def held_out_in_turn(groups: Sequence[str], folds: int, repeats: int, rng: np.ra
         yield from (fold == each for each in np.unique(fold))
 
 
-def ranking_accuracy(ratings: Floats, groups: Sequence[str]) -> Floats:
+def ranking_accuracy(ratings: Floats, groups: Sequence[str] | NDArray[np.str_]) -> Floats:
     """For each video, 1 − (rank − 1) / (songs + 1) of its own music: the diagonal of `ratings` (videos, songs).
 
     The music of other clips of the same source video is not ranked, and a tie counts as half a place.

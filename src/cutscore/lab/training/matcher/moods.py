@@ -7,10 +7,11 @@ from itertools import product
 import numpy as np
 
 from cutscore.analysis.series import unit_rows
+from cutscore.analysis.sound.features import HEARD_TRAITS, MEASURED
 from cutscore.core import Floats
 from cutscore.lab.training.matcher.corpus import Rated
 from cutscore.lab.training.matcher.folds import held_out_in_turn
-from cutscore.lab.training.matcher.linear import Affine, principal_components, standardiser
+from cutscore.lab.training.matcher.linear import Affine, principal_components
 
 _SHARPNESSES, _PENALTIES = (1, 2, 3), (0.1, 0.3, 1)
 _IMAGE_COMPONENTS = 160
@@ -32,8 +33,10 @@ class MoodHead:
 
 
 def fit_music_mood(songs: Sequence[Rated]) -> MoodHead:
-    """A head that reads sound features, averaged over an excerpt."""
-    return _fit(songs, standardiser(features_of(songs)))
+    """A head that reads sound features, averaged over an excerpt. The tagger's traits count as much as the rest."""
+    sounds = features_of(songs)
+    measured, traits = (Affine.picking(columns, sounds.shape[1]) for columns in (MEASURED, HEARD_TRAITS))
+    return _fit(songs, Affine.side_by_side(measured.standardised(sounds).scaled(sounds, 1), traits.scaled(sounds, 1)))
 
 
 def fit_image_mood(images: Sequence[Rated]) -> MoodHead:

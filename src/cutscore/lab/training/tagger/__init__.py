@@ -1,0 +1,1 @@
+"""Distilling the music tagger from two larger ones."""

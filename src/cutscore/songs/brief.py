@@ -1,0 +1,39 @@
+"""All that is asked of a song: by what the footage shows, and by what the user says of it."""
+
+from dataclasses import dataclass
+
+from cutscore.analysis.footage.embeddings import Views
+from cutscore.analysis.models.fetching import FetchError
+from cutscore.analysis.models.text import fetch_text_model
+from cutscore.core import Progress, log
+from cutscore.request import SongOptions
+from cutscore.songs.matching.mood import Emotion
+from cutscore.songs.matching.ranking import Ranker
+from cutscore.songs.occasions.seeing import occasions_shown
+from cutscore.songs.occasions.telling import rows_named
+from cutscore.songs.occasions.wish import Wish, wish_for
+
+
+@dataclass(frozen=True)
+class Brief:
+    ranker: Ranker
+    wish: Wish
+
+
+def brief_for(ranker: Ranker, options: SongOptions, progress: Progress) -> Brief:
+    """Unless the options rule out the occasion, this looks at the footage. Being offline does not stop it."""
+    if options.about:
+        fetch_text_model(progress)
+    told = rows_named(options.about) if options.about else {}
+    if not (views := _views(ranker, progress) if options.occasion else None):
+        return Brief(ranker, wish_for(Emotion(0, ranker.arousal), {}, told, options.about))
+    wish = wish_for(ranker.emotion(views), occasions_shown(views.embeddings), told, options.about)
+    return Brief(ranker.seeing(views), wish)
+
+
+def _views(ranker: Ranker, progress: Progress) -> Views | None:
+    try:
+        return ranker.views(progress)
+    except FetchError as error:
+        log.warning("The song is chosen without knowing the occasion: %s", error)
+        return None

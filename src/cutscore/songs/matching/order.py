@@ -1,0 +1,39 @@
+"""The order in which ranked songs are offered."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from cutscore.songs.matching.profile import likeness
+from cutscore.songs.matching.ranking import Pairing, Ranked
+from cutscore.songs.matching.reasons import objection
+
+_VARIED, _CONSIDERED = 5, 40  # So many first places are filled, from among so many of the best.
+_ALIKE, _SAME = 0.8, 0.985  # Likenesses: from the first on, a song loses a little, and past the second it is a copy.
+_ALIKE_COST, _SAME_ARTIST_COST, _COPY_COST = 0.2, 0.1, 2  # In points of rating.
+
+
+def in_order(ranked: Sequence[Ranked]) -> list[Ranked]:
+    """A ranking that opens with a song against which nothing speaks, and goes on with songs that differ.
+
+    No song is rated higher than one before it.
+    """
+    first = next((place for place, entry in enumerate(ranked) if _is_beyond_objection(entry.pairing)), 0)
+    chosen, rest = [ranked[first]], [*ranked[:first], *ranked[first + 1 :]]
+    while rest and len(chosen) < _VARIED:
+        ratings = [entry.rating - _sameness(entry.pairing, chosen) for entry in rest[:_CONSIDERED]]
+        chosen.append(rest.pop(int(np.argmax(ratings))))
+    ratings = list(accumulate((entry.rating for entry in chosen + rest), min))
+    return [entry._replace(rating=rating) for entry, rating in zip(chosen + rest, ratings, strict=True)]
+
+
+def _is_beyond_objection(pairing: Pairing) -> bool:
+    return bool(pairing.words or not pairing.wish or not objection(pairing.wish, pairing))
+
+
+def _sameness(pairing: Pairing, earlier: Sequence[Ranked]) -> float:
+    nearest = float(likeness(pairing.profile[None], np.array([each.pairing.profile for each in earlier])).max())
+    artists = {each.pairing.song.facts.artist for each in earlier} - {None}
+    cost = _COPY_COST if nearest > _SAME else _ALIKE_COST * max(nearest - _ALIKE, 0) / (1 - _ALIKE)
+    return cost + _SAME_ARTIST_COST * (pairing.song.facts.artist in artists)

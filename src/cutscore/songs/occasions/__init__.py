@@ -1,0 +1,1 @@
+"""What footage is of, and what music suits that."""

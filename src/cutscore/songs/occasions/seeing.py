@@ -1,0 +1,19 @@
+"""Which occasion some views show."""
+
+import numpy as np
+
+from cutscore.core import Floats
+from cutscore.songs.occasions.table import Row, best_cosines, table
+
+_SHARPNESS = 80  # Log odds for each unit of cosine, a little under the image-text model's own.
+_CONSENSUS = 2  # A power of the shares, so that mixed footage goes by what it shows most, and not by its average.
+
+
+def occasions_shown(views: Floats) -> dict[Row, float]:
+    """The share of each occasion, and of everyday life, in rows of embeddings. The shares sum to 1."""
+    rows = [*table().occasions, table().everyday]
+    cosines = best_cosines(views, rows, "looks")
+    odds = np.exp(_SHARPNESS * (cosines - cosines.max(axis=1, keepdims=True)))
+    seen = (odds / odds.sum(axis=1, keepdims=True)).mean(axis=0)
+    shares = (seen * [row.telling for row in rows]) ** _CONSENSUS
+    return dict(zip(rows, (shares / shares.sum()).tolist(), strict=True))
