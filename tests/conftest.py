@@ -3,6 +3,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
+from uuid import uuid4
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -48,6 +49,15 @@ def pytest_collection_finish():
 @pytest.fixture(scope="session", autouse=True)
 def _cache_of_our_own(tmp_path_factory):
     os.environ["CUTSCORE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["CUTSCORE_TASTE"] = str(tmp_path_factory.mktemp("taste") / "taste.json")
+
+
+@pytest.fixture(autouse=True)
+def taste_file(tmp_path_factory, monkeypatch):
+    """Each test starts with no taste, and leaves none for the next."""
+    file = tmp_path_factory.getbasetemp() / "tastes" / str(uuid4()) / "taste.json"
+    monkeypatch.setenv("CUTSCORE_TASTE", str(file))
+    return file
 
 
 @pytest.fixture

@@ -14,6 +14,13 @@ from .jobs.make import make as make
 from .jobs.render import render as render
 from .jobs.reports import ClipReport as ClipReport, SongReport as SongReport
 from .jobs.suggest import Suggestion as Suggestion, suggest as suggest
+from .jobs.taste import (
+    TasteSong as TasteSong,
+    clear_taste as clear_taste,
+    pick_songs as pick_songs,
+    refuse_songs as refuse_songs,
+    show_taste as show_taste,
+)
 from .jobs.upkeep import (
     LibrarySong as LibrarySong,
     PruneReport as PruneReport,

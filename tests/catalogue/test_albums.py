@@ -208,3 +208,10 @@ def test_a_track_is_named_by_its_number_and_chosen_in_the_studio(album, clip, tm
     for offer in cutter.offers(work):
         assert cutter.cut(work.but(track=offer.track)).plan.music.title == offer.title
     assert sorted(offer.title for offer in cutter.offers(work)) == ["One", "Été"]
+
+
+def test_a_track_is_picked_and_forgotten_by_itself(album):
+    assert [song.title for song in cutscore.pick_songs(album)] == ["One", "Été"]
+    cutscore.refuse_songs(album, track=2)
+    assert [song.opinion for song in cutscore.clear_taste(album, track=1)] == ["picked"]
+    assert [(song.track, song.opinion) for song in cutscore.show_taste()] == [(2, "refused")]

@@ -1,5 +1,6 @@
 import shutil
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from hypothesis import given, strategies as st
 import cutscore
 from cutscore.analysis.cache.analysers import CLIP_ANALYSER
 from cutscore.analysis.cache.analysing import analyse_one
+from cutscore.analysis.cache.store import opened_store
 from cutscore.analysis.footage.story import story_of
 from cutscore.analysis.sound.features import SOUND_FEATURES
 from cutscore.analysis.sound.song import SongAnalysis, SongFacts
@@ -17,8 +19,11 @@ from cutscore.lab.training.anchors import fit_anchors
 from cutscore.request import SongFilter
 from cutscore.songs.library import searching
 from cutscore.songs.library.anchors import load_anchors, pdsm_logits
+from cutscore.songs.library.catalogue import Catalogue
 from cutscore.songs.library.estimator import Estimator, summary_of
+from cutscore.songs.library.gists import BestFirst, gist_of, unpacked
 from cutscore.songs.matching.matcher import load_matcher
+from cutscore.songs.matching.profile import profile_of
 from cutscore.songs.matching.ranking import Ranker
 from cutscore.songs.matching.stretches import Songs, best_stretches
 from support.making import groove, write_song
@@ -40,6 +45,10 @@ def made_up_songs(count, seed=0):
     return songs
 
 
+def summed_up(song):
+    return summary_of(song, load_anchors().codes_of(song.features))
+
+
 @pytest.fixture(scope="module")
 def seen(clip):
     return analyse_one(clip, CLIP_ANALYSER, quiet)
@@ -55,17 +64,19 @@ def ranker_for(seen, views):
 @pytest.fixture(scope="module")
 def catalogue():
     songs = made_up_songs(300)
-    return songs, list(map(summary_of, songs.values()))
+    return songs, list(map(summed_up, songs.values()))
 
 
 @pytest.mark.parametrize("first_view", [0, 12])
-def test_the_first_stage_puts_the_best_songs_near_the_top(seen, catalogue, first_view):
+def test_the_estimator_puts_the_best_songs_near_the_top(seen, catalogue, first_view):
     (songs, summaries), usual, places = catalogue, load_anchors().usual_songs(load_matcher()), []
     durations = np.array([song.facts.duration for song in songs.values()])
     for views, length in ([3], None), (list(range(8)), 10), (list(range(12)), None):
         ranker = ranker_for(seen, [first_view + view for view in views])
         usable = float(ranker.story.duration)
-        order = np.argsort(-Estimator(ranker, usual).ratings(summaries, durations, length, usable)).tolist()
+        order = np.argsort(
+            -Estimator(ranker, usual).ratings(summaries, durations, 0 * durations, length, usable)
+        ).tolist()
         best = ranker.rank(songs, length, usable, None, usual)[:10]
         places += [order.index(int(entry.pairing.path.name)) for entry in best]
     assert max(places) < 40
@@ -76,7 +87,7 @@ def test_a_shortlist_is_scored_as_it_would_be_among_all_the_songs(seen, catalogu
     (songs, summaries), ranker = catalogue, ranker_for(seen, list(range(10)))
     ranker.pseudo = load_anchors().usual_songs(ranker.matcher)[: len(ranker.pseudo)]
     estimator, durations = Estimator(ranker, None), np.array([song.facts.duration for song in songs.values()])
-    estimator.ratings(summaries, durations, 14, 40)
+    estimator.ratings(summaries, durations, 0 * durations, 14, 40)
     best = {entry.pairing.path: entry.rating for entry in ranker.rank(songs, 14, 40)[:10]}
 
     def worst_error(usual_join):
@@ -84,6 +95,40 @@ def test_a_shortlist_is_scored_as_it_would_be_among_all_the_songs(seen, catalogu
         return max(abs(entry.rating - best[entry.pairing.path]) for entry in ranked)
 
     assert worst_error(estimator.usual_join) < worst_error(None) / 3
+
+
+def best_first(count, noise, taken, seed=0):
+    """The first songs given out, their true places, and how many were rated. Gists foretell all but the `noise`."""
+    rng, rated = np.random.default_rng(seed), []
+    gists, lifts = rng.normal(size=(count, 6)).astype(np.float16), rng.normal(size=count)
+    ratings = gists @ rng.normal(size=6) + lifts + noise * rng.normal(size=count)
+    search, songs = BestFirst(gists, lifts, lambda songs: rated.extend(songs) or ratings[songs]), []
+    for song in islice(search, taken):
+        search.taken += 1
+        songs.append(song)
+    assert len(rated) == len(set(rated))
+    return np.argsort(np.argsort(-ratings))[songs].tolist(), len(rated)
+
+
+def test_the_first_stage_rates_few_songs_if_their_gists_tell_and_more_if_they_do_not():
+    assert best_first(40_000, 0.5, 10) == (list(range(10)), 5000)
+    places, rated = best_first(40_000, 30, 10)
+    assert (places, rated > 30_000) == (list(range(10)), True)
+
+
+@pytest.mark.parametrize("count", [1, 2, 1001, 5000, 5001])
+def test_the_first_stage_gives_out_every_song_of_a_small_library_in_order(count):
+    places, _ = best_first(count, 1, count)
+    assert (places[:100], sorted(places)) == (list(range(min(count, 100))), list(range(count)))
+
+
+def test_a_search_reads_its_gists_from_the_index_alone(empty_cache):
+    with opened_store() as store:
+        run, plans = store.run, []
+        store.run = lambda query, *values: plans.extend(run(f"EXPLAIN QUERY PLAN {query}", *values))
+        list(Catalogue(store).searchable("", bool, with_vectors=True))
+    assert "COVERING INDEX songs_to_search (recipe=? AND path>?)" in plans[0][-1]
+    assert not any("TEMP" in step[-1] for step in plans)
 
 
 def test_the_anchors_still_hold_what_the_shipped_matcher_listens_for():
@@ -130,12 +175,15 @@ def test_a_songs_stretch_does_not_depend_on_its_neighbours(seed, length):
     assert (starts <= np.maximum(together.durations[owner] - length, 0)).all()
 
 
-def test_a_song_of_one_segment_has_a_summary(seen):
+def test_a_song_of_one_segment_has_a_summary_and_a_gist(seen):
     (song,) = made_up_songs(1).values()
     song = replace(song, facts=replace(song.facts, duration=1.2), features=song.features[:1], sections=np.zeros(1))
     ranker = ranker_for(seen, [0])
-    estimate = Estimator(ranker, None).ratings([summary_of(song)], np.array([1.2]), None, 4)
+    estimate = Estimator(ranker, None).ratings([summed_up(song)], np.array([1.2]), np.zeros(1), None, 4)
     assert estimate == pytest.approx([ranker.rank({Path("a"): song}, None, 4)[0].rating], abs=0.02)
+    assert np.isfinite(
+        unpacked([gist_of(song, profile_of(song.features), load_anchors().codes_of(song.features))])
+    ).all()
 
 
 def test_make_takes_the_librarys_best_song(music, clip, tmp_path):
@@ -162,6 +210,13 @@ def test_the_shortlist_passes_over_songs_that_are_too_short_or_out_of_reach(musi
     )
     with pytest.raises(cutscore.CutscoreError, match=r"the longest, .*jingle.flac, lasts 2.00 s"):
         cutscore.suggest(clip, library=True, length=3)
+
+
+def test_a_refusal_keeps_a_song_off_the_shortlist(music, clip, monkeypatch):
+    cutscore.index(music)
+    monkeypatch.setattr(searching, "_SHORTEST_LIST", 1)
+    offered = [cutscore.refuse_songs(cutscore.suggest(clip, library=True)[0].path)[0].path for _ in range(3)]
+    assert sorted(offered) == sorted(music.iterdir())
 
 
 def test_filters_agree_wherever_they_are_used(music, clip):

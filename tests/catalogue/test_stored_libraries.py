@@ -11,13 +11,15 @@ from pathlib import Path
 import pytest
 
 import cutscore
+from cutscore.analysis.cache.analysers import SONG_ANALYSER
 from support.making import groove, write_song
 
 EXAMPLES = Path(__file__).parent / "examples"
-FIRST, SECOND = "d36fef9", "5049006"
+FIRST, SECOND, FIFTH = "d36fef9", "5049006", "d7c92ea"  # Releases 0.1.0, 0.2.0 and 0.5.0.
 LISTING = "import cutscore; call = cutscore.list_library; print(flush=True); print(len(call()))"
 
 either = pytest.mark.parametrize("commit", [FIRST, SECOND])
+every = pytest.mark.parametrize("commit", [FIRST, SECOND, FIFTH])
 
 
 def connected(cache):
@@ -41,10 +43,6 @@ def schema(cache):
         )
         for each in rows(cache, "sqlite_master")
     } | {"version": rows(cache, "pragma_user_version")}
-
-
-def analysed(cache):
-    return {Path(os.fsdecode(row["path"])).stem for row in rows(cache, "analyses WHERE kind = 'song'")}
 
 
 @pytest.fixture
@@ -79,7 +77,7 @@ def test_a_migration_keeps_every_value_that_can_be_trusted(cache, commit):
 
     for song in songs:
         del song["identity"]
-        song["text_key"] = song.pop("wording")
+        song |= {"text_key": song.pop("wording"), "gist": None}
         if commit == FIRST:  # Its summaries were made from fewer features, so it is marked for analysis.
             song |= {"recipe": "", "openings": None, "codes": None}
     for analysis in analyses:
@@ -87,7 +85,15 @@ def test_a_migration_keeps_every_value_that_can_be_trusted(cache, commit):
     assert [rows(cache, table) for table in ("songs", "texts", "analyses")] == [songs, texts, analyses]
 
 
-@either
+@pytest.mark.parametrize("commit", [FIFTH])
+def test_a_migration_from_the_second_format_only_adds(cache):
+    songs, *others = (rows(cache, table) for table in ("songs", "texts", "analyses"))
+    cutscore.list_library()
+    assert [rows(cache, table) for table in ("texts", "analyses")] == others
+    assert rows(cache, "songs") == [song | {"gist": None} for song in songs]
+
+
+@every
 def test_a_migrated_library_has_the_schema_of_a_fresh_one(cache, tmp_path, monkeypatch):
     cutscore.list_library()
     monkeypatch.setenv("CUTSCORE_CACHE", str(tmp_path / "fresh"))
@@ -111,12 +117,34 @@ def test_a_migrated_library_is_listed_and_indexed_again(cache, folder):
     assert len(cutscore.index(folder).unchanged) == 2
 
 
-@pytest.mark.parametrize(("commit", "decoded"), [(FIRST, {"tide", "rush"}), (SECOND, {"tide"})])
-def test_a_search_decodes_only_its_shortlist_and_the_marked_songs(cache, folder, clip, caplog, commit, decoded):
-    (found,) = cutscore.suggest(clip, library=True, words=False, genre="folk")
-    assert (found.path, analysed(cache)) == (folder / "tide.flac", decoded)
-    assert {song.title for song in cutscore.suggest(clip, library=True, words=False)} == {"Marée", "Rush"}
-    assert caplog.text.count("indexed again now") == (commit == FIRST)
+@every
+def test_a_song_on_an_unplugged_drive_keeps_its_card_and_comes_back_with_the_drive(folder, clip, tmp_path, caplog):
+    def search():
+        steps = []
+        found = cutscore.suggest(clip, library=True, words=False, progress=lambda *step: steps.append(step))
+        return {song.title for song in found}, sorted({step[1:] for step in steps if step[0] == SONG_ANALYSER.stage})
+
+    folder.rename(drawer := tmp_path / "drawer")
+    with pytest.raises(cutscore.CutscoreError, match=r"2 of the library's songs cannot be found.*plug in the drive"):
+        search()
+    (tide,) = cutscore.list_library(genre="folk")
+    assert (tide.state, tide.title, tide.artist, round(tide.tempo)) == ("away", "Marée", "The Tests", 120)
+    assert cutscore.prune_library().forgotten == []
+
+    drawer.rename(folder)
+    (folder / "tide.flac").rename(tmp_path / "tide.flac")
+    assert search() == ({"Rush"}, [(0, 1), (1, 1)])
+    assert (cutscore.list_library(genre="folk")[0].title, "1 songs from another" in caplog.text) == ("Marée", True)
+    (tmp_path / "tide.flac").rename(folder / "tide.flac")
+    assert [search(), search()] == [({"Marée", "Rush"}, [(0, 1), (1, 1)]), ({"Marée", "Rush"}, [])]
+
+
+@pytest.mark.parametrize("commit", [FIFTH])
+def test_a_batch_shows_its_progress_with_the_songs_that_it_indexes_again(folder, clip, tmp_path):
+    (tmp_path / "list.csv").write_text(f"footage,output\n{clip},out.json")
+    steps = []
+    (result,) = cutscore.batch(tmp_path / "list.csv", library=True, words=False, progress=lambda *at: steps.append(at))
+    assert (result.song.parent, (SONG_ANALYSER.stage, 1, 2) in steps) == (folder, True)
 
 
 @pytest.mark.parametrize("commit", [SECOND])

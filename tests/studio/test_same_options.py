@@ -142,7 +142,7 @@ def test_a_new_option_needs_only_its_declaration_and_its_use(tmp_path, footage, 
 
 def test_the_page_cannot_name_a_path(launch, footage):
     (studio := launch()).settled()
-    names = ["font", "soundfont", "matcher", "output", "include", "exclude", "music", "footage"]
+    names = ["font", "soundfont", "matcher", "output", "include", "exclude", "music", "footage", "like"]
     paths = str(footage / "clip1.mp4"), "../clip1.mp4", "..", "~", "*"
     for name, path in [*product(names, paths), *product(["show", "avoid"], ["../a.jpg", str(footage / "a.jpg")])]:
         settings = {name: path, "title": "Hi"}

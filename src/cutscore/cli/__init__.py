@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from cutscore.cli import lab, library, videos
+from cutscore.cli import lab, library, taste, videos
 from cutscore.cli.stray_paths import with_patterns_attached
 from cutscore.cli.terminal import LiveStderr, printable, standard_output
 from cutscore.core import CutscoreError, UsageError, log
@@ -19,7 +19,7 @@ class _InOrder(click.Group):
 
 app = _InOrder(
     "cutscore",
-    [*videos.COMMANDS, *library.COMMANDS, *lab.COMMANDS],
+    [*videos.COMMANDS, *library.COMMANDS, *taste.COMMANDS, *lab.COMMANDS],
     help="Turn raw footage into a finished music video, offline.",
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -17,6 +17,7 @@ _REMEDIES = {
     "--exclude": "put a pattern in quotes",
     "--include": "put a pattern in quotes",
     "--music": "name their folder",
+    "--like": "name their folder",
 }
 
 
@@ -30,13 +31,13 @@ class _Argument(NamedTuple):
 
 
 def check_stray_paths(arguments: list[str], flags_with_values: set[str]) -> None:
-    """Refuse a path that follows `--exclude`, `--include` or `--music`, and could be one more value of it."""
+    """Refuse a path that follows `--exclude`, `--include`, `--music` or `--like`, and could be one more value of it."""
     parsed = list(_parsed(arguments, flags_with_values))
     for place, given in enumerate(parsed):
         run = [each.text for each in takewhile(lambda each: not each.flag, parsed[place + 1 :])]
         if given.flag in _REMEDIES and run:
             elsewhere = [each.text for each in parsed[:place] + parsed[place + 1 + len(run) :] if not each.flag]
-            is_stray = _may_be_music if given.flag == "--music" else _may_be_moment
+            is_stray = _may_be_music if given.flag in ("--music", "--like") else _may_be_moment
             if is_stray(given, run, elsewhere):
                 raise UsageError(
                     f"{run[0]}: follows `{given.flag} {given.text}`, as when a shell expands a pattern, and would be "

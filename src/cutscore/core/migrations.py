@@ -29,15 +29,23 @@ ALTER TABLE wordings RENAME TO texts;
 CREATE INDEX songs_by_recipe ON songs (recipe);
 PRAGMA user_version = 2
 """
+# A song gets its gist when it is next indexed, for which its old recipe marks it.
+_LIBRARY_3 = """
+ALTER TABLE songs ADD COLUMN gist BLOB;
+CREATE INDEX songs_to_search
+    ON songs (recipe, path, title, artist, genre, duration, tempo, mood, text_key, gist) WHERE gist IS NOT NULL;
+PRAGMA user_version = 3
+"""
 
 
 def migrate_library(connection: sqlite3.Connection) -> None:
     """Change the library in one transaction, unless another run has just done so."""
     with connection:
         connection.execute("BEGIN IMMEDIATE")
-        if connection.execute("PRAGMA user_version").fetchone() == (1,):
-            for statement in _LIBRARY_2.split(";"):
-                connection.execute(statement)
+        for version, script in enumerate([_LIBRARY_2, _LIBRARY_3], 1):
+            if connection.execute("PRAGMA user_version").fetchone() == (version,):
+                for statement in script.split(";"):
+                    connection.execute(statement)
 
 
 def plan_version(version: object) -> object:

@@ -42,3 +42,8 @@ def cache_folder() -> Path:
 def models_folder() -> Path:
     default = platformdirs.user_data_path("cutscore") / "models"
     return Path(os.environ.get("CUTSCORE_MODELS") or default).expanduser()
+
+
+def taste_file() -> Path:
+    default = platformdirs.user_data_path("cutscore") / "taste.json"
+    return Path(os.environ.get("CUTSCORE_TASTE") or default).expanduser()

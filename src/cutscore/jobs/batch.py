@@ -30,7 +30,9 @@ from cutscore.plan import Plan
 from cutscore.request import MakeRequest, SongOptions
 from cutscore.request.jobs import BatchRequest
 from cutscore.songs.albums import albums_among, songs_by_file
+from cutscore.songs.library.catalogue import Catalogue
 from cutscore.songs.library.searching import check_library
+from cutscore.songs.library.updating import renew_outdated
 from cutscore.songs.matching.ranking import Pairing
 
 _STAGE = "Making videos"
@@ -141,6 +143,8 @@ def _analysed_ahead(videos: list[_Video], pool: Pool, progress: Progress) -> Cal
     with opened_store() as store:
         deque(analyses_of(clips, CLIP_ANALYSER, store, tally, progress, pool), 0)
         deque(songs_by_file(songs, albums_among(songs), store, tally, progress, pool), 0)
+        if any(video.request.library for video in videos):
+            renew_outdated(Catalogue(store), progress)
     tally.report(any_usable=True)
 
     def usable(files: list[Found]) -> list[Found]:

@@ -28,6 +28,7 @@ from cutscore.songs.choosing import ranked_songs
 from cutscore.songs.library.searching import check_library
 from cutscore.songs.matching.matcher import load_matcher
 from cutscore.songs.matching.ranking import Pairing, Ranker
+from cutscore.songs.taste.hearing import songs_named
 
 _LARGE_AREA = 1280 * 720  # From here on the encoder needs as much memory as the workers hold.
 
@@ -52,13 +53,14 @@ def make(request: MakeRequest, *, progress: Progress = quiet) -> Plan:
 
 
 def check_resources(request: MakeRequest) -> None:
-    """Refuse a font, SoundFont, library, matcher or hardware encoder that cannot be used, before reading footage."""
+    """Refuse a font, SoundFont, library, example, matcher or encoder that cannot be used, before reading footage."""
     if request.title:
         check_title(request.title, request.font)
     if request.soundfont:
         read_bank(request.soundfont)
     if request.library:
         check_library()
+    songs_named(request.like)
     if request.hardware:
         required_hardware_encoder(PictureFormat((1280, 720)), Fraction(30))
     load_matcher(request.matcher)

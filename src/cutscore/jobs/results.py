@@ -26,7 +26,7 @@ def check_results_against(request: MakeRequest, clips: list[Found], songs: Seque
     targets = {file.resolve() for file in result_files(request) if os.path.exists(file)}
     replaced = {clip.path for clip in clips if targets and clip.path.resolve() in targets and is_own_output(clip.path)}
     kept = [clip for clip in clips if clip.named or clip.path not in replaced]
-    inputs = [file.path for file in (*(kept or clips), *songs)]
+    inputs = [*(file.path for file in (*(kept or clips), *songs)), *request.like]
     check_targets(result_files(request), inputs=inputs, overwrite=request.overwrite)
     return kept or clips
 

@@ -35,6 +35,7 @@ _MEASURES = {
     "composer": "composer.report:evaluate_composer",
     "composer-variants": "composer.ablations:evaluate_ablations",
     "words": "words:evaluate_words",
+    "taste": "taste:evaluate_taste",
     "editor": "editor:evaluate_editor",
     "moments": "moments:evaluate_moments",
 }

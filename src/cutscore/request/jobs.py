@@ -18,13 +18,14 @@ from cutscore.request.make import (
     SongFilter,
     SongOptions,
 )
-from cutscore.request.values import AbsolutePath, GivenPath, GivenPaths, Query, Whole
+from cutscore.request.values import AbsolutePath, GivenPath, GivenPaths, OptionalPaths, Query, Whole
 
 USUAL_CANDIDATES = 3
 
 _OF_MAKE: dict[str, Any] = MakeRequest.model_fields
 _SCHEDULER = option(None, "ADDRESS", "Do the work on this Dask cluster.")
 _LIBRARY_PATHS = argument("Only the songs in these folders.", default=None, repeats=True)
+_TRACK = option(None, "N", "Only this track of an album in one file.", ge=1)
 _COMPOSER = option(None, "FILE", "Weights from `cutscore train composer`.")
 _DATA = argument("The data folder, laid out as docs/training.md says.")
 _COMPILED = switch("Trains faster, but needs a C++ compiler.")
@@ -92,6 +93,26 @@ class PruneRequest(Options):
     dry_run: bool = switch("Only say what would be dropped.")
 
 
+class VerdictRequest(Options):
+    songs: GivenPaths = argument("Songs, or folders or playlists of them.", repeats=True)
+    track: Whole | None = _TRACK
+
+
+class ShowTasteRequest(Options):
+    pass
+
+
+class ClearTasteRequest(Options):
+    songs: GivenPaths | None = argument("Only these songs, or those in these folders.", default=None, repeats=True)
+    track: Whole | None = _TRACK
+
+    @model_validator(mode="after")
+    def _check_track(self) -> Self:
+        if self.track and not self.songs:
+            raise UsageError("--track needs the album that it is on")
+        return self
+
+
 class BatchRequest(Options):
     """The options that `make` has too hold for each row that leaves that column empty."""
 
@@ -100,6 +121,8 @@ class BatchRequest(Options):
     music: GivenPaths | None = _OF_MAKE["music"]
     library: bool = _OF_MAKE["library"]
     words: bool | None = _OF_MAKE["words"]
+    like: OptionalPaths = _OF_MAKE["like"]
+    taste: bool = _OF_MAKE["taste"]
     draft: bool = _OF_MAKE["draft"]
     matcher: AbsolutePath | None = _OF_MAKE["matcher"]
     overwrite: bool = OVERWRITE
@@ -147,6 +170,7 @@ class EvaluateRequest(Options):
         "faces",
         "crops",
         "speech",
+        "taste",
     ] = argument("What to measure.")
     data: AbsolutePath = _DATA
     repeats: Whole = option(3, "N", "How often to cross-validate.", ge=1)

@@ -17,6 +17,7 @@ from cutscore.request.values import (
     GivenPath,
     GivenPaths,
     Moments,
+    OptionalPaths,
     Pace,
     Queries,
     Seconds,
@@ -65,6 +66,8 @@ class SongOptions(SongFilter):
         None, "TEXT", "Favour songs whose title or lyrics are about this.", max_length=limits.MOST_ABOUT_CHARACTERS
     )
     words: bool | None = switch("Match titles and lyrics. By default, if a song has lyrics.", default=None)
+    like: OptionalPaths = option((), "SONG", "Favour songs of this one's kind. It repeats.", repeats=True)
+    taste: bool = switch("Go by the songs that you have picked and refused.", default=True)
     length: Seconds | None = LENGTH
     matcher: AbsolutePath | None = option(None, "FOLDER", "Use a matcher from `cutscore train matcher`.")
 
@@ -177,8 +180,8 @@ class MakeRequest(EditOptions, ScoreOptions, SongOptions):
     def _check_music(self) -> Self:
         if self.has_songs and (self.style or self.soundfont):
             raise UsageError("--style and --soundfont are for a composed score; leave out --music and --library")
-        if not self.has_songs and (self.but(mood=None).is_filtering or self.about or self.words):
-            raise UsageError("--about, --words and the filters choose among songs; add --music or --library")
+        if not self.has_songs and (self.but(mood=None).is_filtering or self.about or self.words or self.like):
+            raise UsageError("--about, --like, --words and the filters choose among songs; add --music or --library")
         if not self.has_songs and self.editor == "paper":
             raise UsageError("--editor paper needs --music or --library")
         return self

@@ -112,6 +112,10 @@ def _paths(paths: Any, info: ValidationInfo) -> tuple[Path, ...]:
     return found
 
 
+def _optional_paths(paths: Any, info: ValidationInfo) -> tuple[Path, ...]:
+    return tuple(_path(path, info).absolute() for path in _listed(paths))
+
+
 def _query(given: Any, info: ValidationInfo) -> str | Path:
     if isinstance(given, str | os.PathLike) and _PICTURE_NAME.fullmatch(os.fspath(given)):
         return _path(given, info).absolute()
@@ -158,6 +162,8 @@ Bounds = Annotated[tuple[float, float], PlainValidator(_bounds)]
 GivenPath = Annotated[Path, PlainValidator(_path)]
 AbsolutePath = Annotated[GivenPath, AfterValidator(lambda path: path.absolute())]
 GivenPaths = Annotated[tuple[Path, ...], PlainValidator(_paths)]
+OptionalPaths = Annotated[tuple[Path, ...], PlainValidator(_optional_paths)]
+"""They are absolute, and there may be none."""
 Moments = Annotated[tuple[Moment, ...], PlainValidator(_moments)]
 """Each is a `Moment`, or is written FILE, FILE@TIME or FILE@START-END."""
 

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from cutscore.analysis.sound.song import SongAnalysis
+from cutscore.core import Floats
 from cutscore.request import SongFilter
-from cutscore.songs.matching.matcher import load_matcher
-from cutscore.songs.matching.mood import mood_of, song_emotion
+from cutscore.songs.matching.mood import mood_of
+from cutscore.songs.matching.profile import MOOD, profile_of
 
 NONE_PASSES = "no song passes the filters; widen them, or leave one out"
 
@@ -37,10 +38,10 @@ def song_filter(wanted: SongFilter) -> Callable[[Card], bool]:
     )
 
 
-def card_of(song: SongAnalysis) -> Card:
-    """A song's card. Its mood is the shipped matcher's, so that a song has the same one in every job."""
-    facts, emotion = song.facts, song_emotion(load_matcher(), song.features)
-    return Card(facts.title, facts.artist, facts.genre, facts.seconds, song.tempo, mood_of(*emotion))
+def card_of(song: SongAnalysis, profile: Floats | None = None) -> Card:
+    """A song's card. Its mood is that of its `profile`, which is worked out unless it is given."""
+    facts, profile = song.facts, profile_of(song.features) if profile is None else profile
+    return Card(facts.title, facts.artist, facts.genre, facts.seconds, song.tempo, mood_of(*profile[MOOD]))
 
 
 def _is_within(value: float | None, limits: tuple[float, float] | None) -> bool:

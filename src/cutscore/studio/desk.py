@@ -9,10 +9,13 @@ from pathlib import Path
 from cutscore.core import PlanError, Progress, log
 from cutscore.rendering.checks import check_sources
 from cutscore.studio.editing.change import Change
+from cutscore.studio.editing.cut_changes import UseSong
 from cutscore.studio.editing.cutting import Cutter
 from cutscore.studio.editing.edited_plans import with_plan
 from cutscore.studio.editing.file_changes import Add, with_files
 from cutscore.studio.editing.questions import Question, Terms, question_about
+from cutscore.studio.editing.taste import known_verdicts, note_choice
+from cutscore.studio.editing.taste_changes import Forget, Refuse
 from cutscore.studio.keeping.folders import Folders
 from cutscore.studio.keeping.project import Project
 from cutscore.studio.keeping.work import Chosen, Work, id_of
@@ -81,15 +84,17 @@ class Desk:
         if isinstance(change, Add):
             self._keep_with_uploads(work)
             self._settle(self.shown.work)
+        elif isinstance(change, Refuse | Forget) and work == before:
+            self._settle(work)
         else:
-            self._commit(work)
+            self._commit(work, is_choice=isinstance(change, UseSong | Refuse))
         return change.questions_after(before, self.shown.work, self.cutter)
 
     def go(self, steps: int) -> None:
         """Undo (-1) or redo (1)."""
         self.begin()
         if self.project.can_undo if steps < 0 else self.project.can_redo:
-            self._settle(self.project.work(steps), partial(self.project.go, steps))
+            self._settle(self.project.work(steps), partial(self.project.go, steps), is_choice=True)
 
     def begin(self, terms: Terms | None = None) -> None:
         """The plan's file is the user's to edit, so what they did to it becomes a step before it is written again."""
@@ -115,15 +120,21 @@ class Desk:
             self.project.add_step(work := work.as_stored())
             self._show(work, self.shown.survey if work.plan else Survey())
 
-    def _commit(self, work: Work) -> None:
+    def _commit(self, work: Work, *, is_choice: bool = False) -> None:
         if (work := work.as_stored()) != self.shown.work.as_stored():
-            self._settle(work, partial(self.project.add_step, work))
+            self._settle(work, partial(self.project.add_step, work), is_choice=is_choice)
 
-    def _settle(self, work: Work, save: Callable[[], None] = lambda: None) -> None:
-        """Make `work` the present one. All that is slow comes before `save`, so a cancelled job changes nothing."""
+    def _settle(self, work: Work, save: Callable[[], None] = lambda: None, *, is_choice: bool = False) -> None:
+        """Make `work` the present one. All that is slow comes before `save`, so a cancelled job changes nothing.
+
+        If it `is_choice`, another song in it tells of the user's taste.
+        """
         survey = survey_of(work, self.cutter)
         self.cutter.progress("Saving", 0, 0)
         save()
+        if is_choice:
+            note_choice(self.project.folder, self.shown.work, work, self.shown.survey.offers)
+            survey.verdicts = known_verdicts()
         self._show(work, survey)
 
     def _show(self, work: Work, survey: Survey) -> None:

@@ -12,7 +12,7 @@ from cutscore.core.migrations import migrate_library
 from cutscore.core.outputs import make_folder
 from cutscore.core.paths import cache_folder
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 Statement = tuple[str, Sequence[object]]
 """A query, and the values for its question marks."""
@@ -43,11 +43,14 @@ CREATE TABLE IF NOT EXISTS songs (
     has_lyrics INTEGER,
     text_key TEXT,
     openings BLOB,
-    codes BLOB
+    codes BLOB,
+    gist BLOB
 );
 CREATE INDEX IF NOT EXISTS songs_by_recipe ON songs (recipe);
 CREATE INDEX IF NOT EXISTS songs_by_digest ON songs (digest);
 CREATE INDEX IF NOT EXISTS songs_with_lyrics ON songs (has_lyrics) WHERE has_lyrics;
+CREATE INDEX IF NOT EXISTS songs_to_search
+    ON songs (recipe, path, title, artist, genre, duration, tempo, mood, text_key, gist) WHERE gist IS NOT NULL;
 CREATE TABLE IF NOT EXISTS texts (
     key TEXT PRIMARY KEY,
     model TEXT,

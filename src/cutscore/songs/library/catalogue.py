@@ -1,7 +1,8 @@
-"""The songs that the user has indexed: one row a song, with what filters and the first stage of a search need."""
+"""The songs that the user has indexed: one row a song, with what filters and the first stages of a search need."""
 
+import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from cutscore.songs.filters import Card
 from cutscore.songs.lyrics.embeddings import key_of
 from cutscore.songs.lyrics.reading import Words
 
-_ROWS_A_READ = 1000  # Bounds a search's memory, and how long it can keep a writer waiting.
+_ROWS_A_READ = 2000  # Bounds a search's memory, and how long it can keep a writer waiting.
 _BEFORE_TRACK = b"//"  # A track's row has its file's path, this, which no path holds, and its number.
 
 
@@ -47,15 +48,16 @@ class Contents(NamedTuple):
     card: Card
     words: Words
     summary: tuple[bytes, bytes]
+    gist: bytes
 
 
 class Page(NamedTuple):
     """Some usable songs, column by column."""
 
-    numbers: list[int]
-    cards: list[Card]
-    summaries: list[tuple[bytes, bytes]]
-    vectors: list[bytes | None]
+    numbers: Sequence[int]
+    durations: Sequence[float]
+    gists: Sequence[bytes]
+    vectors: Sequence[bytes | None]
 
 
 _ENTRY_COLUMNS = Entry._fields[:-1]
@@ -68,9 +70,9 @@ def recording(entry: Entry, contents: Contents | None) -> list[Statement]:
     values: list[object] = [*places, entry.stamp, entry.digest, entry.recipe, entry.fault and os.fsencode(entry.fault)]
     columns, statements = _ENTRY, list[Statement]()
     if contents:
-        card, (text, has_lyrics), summary = contents
-        columns += f", {_CARD}, has_lyrics, text_key, openings, codes"
-        values += [*card, has_lyrics, text and key_of(text), *summary]
+        card, (text, has_lyrics), summary, gist = contents
+        columns += f", {_CARD}, has_lyrics, text_key, openings, codes, gist"
+        values += [*card, has_lyrics, text and key_of(text), *summary, gist]
         if text:
             statements = [("INSERT OR IGNORE INTO texts (key, text) VALUES (?, ?)", [key_of(text), text])]
     return [*statements, (f"INSERT OR REPLACE INTO songs ({columns}) VALUES ({', '.join('?' * len(values))})", values)]
@@ -109,7 +111,7 @@ class Catalogue:
 
     def everything(self) -> Iterator[tuple[Entry, Card | None, bool]]:
         """Each file, with its card and whether it has lyrics."""
-        for rows in self._pages(f"{_ENTRY}, {_CARD}, has_lyrics FROM songs WHERE"):
+        for rows in self._pages("rowid", 0, f"{_ENTRY}, {_CARD}, has_lyrics FROM songs WHERE"):
             for _, *row, has_lyrics in rows:
                 entry = _entry_of(row[: len(_ENTRY_COLUMNS)])
                 yield entry, None if entry.fault else Card(*row[len(_ENTRY_COLUMNS) :]), bool(has_lyrics)
@@ -118,13 +120,28 @@ class Catalogue:
         start = os.fsencode(folder).rstrip(os.sep.encode()) + os.sep.encode()
         return self._entries("path >= ? AND path < ?", start, start[:-1] + bytes([start[-1] + 1]))
 
-    def searchable(self, recipe: str, *, with_vectors: bool) -> Iterator[Page]:
-        """The usable songs that have this recipe, with the stored embeddings of their words if asked for."""
+    def searchable(
+        self, recipe: str, is_allowed: Callable[[Card], bool] | None, *, with_vectors: bool
+    ) -> Iterator[Page]:
+        """The usable songs of this recipe that are allowed, with the embeddings of their words if asked for.
+
+        The index holds all that this reads of a song, so that the long rows of the table are never touched.
+        """
         vector = "(SELECT vector FROM texts WHERE key = text_key)" if with_vectors else "NULL"
-        selection = f"{_CARD}, openings, codes, {vector} FROM songs WHERE fault IS NULL AND recipe = ? AND"
-        for rows in self._pages(selection, recipe):
-            cards = [Card._make(row[1:-3]) for row in rows]
-            yield Page([row[0] for row in rows], cards, [row[-3:-1] for row in rows], [row[-1] for row in rows])
+        columns = f"rowid, duration, gist, {vector}" + f", {_CARD}" * bool(is_allowed)
+        selection, end = f"{columns} FROM songs WHERE gist IS NOT NULL AND recipe = ? AND", 1 + len(Page._fields)
+        for rows in self._pages("path", b"", selection, recipe):
+            if rows := [row for row in rows if is_allowed(Card._make(row[end:]))] if is_allowed else rows:
+                yield Page._make([*zip(*rows, strict=True)][1:end])
+
+    def summaries(self, numbers: list[int]) -> dict[int, tuple[bytes, bytes]]:
+        """The summaries of those of some `Page`'s songs that another run has not dropped since."""
+        query = "SELECT rowid, openings, codes FROM songs WHERE rowid IN (SELECT value FROM json_each(?))"
+        rows = self.store.run(query, json.dumps(numbers))
+        return {number: (openings, codes) for number, openings, codes in rows if codes}
+
+    def has_usable(self, recipe: str) -> bool:
+        return bool(self.store.run("SELECT 1 FROM songs WHERE gist IS NOT NULL AND recipe = ? LIMIT 1", recipe))
 
     def count(self) -> int:
         return self.store.run("SELECT count(*) FROM songs")[0][0]
@@ -146,8 +163,9 @@ class Catalogue:
         query = f"SELECT {_ENTRY} FROM songs WHERE {condition} ORDER BY path"
         return [_entry_of(row) for row in self.store.run(query, *values)]
 
-    def _pages(self, selection: str, *values: object) -> Iterator[list[Any]]:
-        query, last = f"SELECT songs.rowid, {selection} songs.rowid > ? ORDER BY 1 LIMIT {_ROWS_A_READ}", 0
+    def _pages(self, key: str, last: object, selection: str, *values: object) -> Iterator[list[Any]]:
+        """Rows in the order of the column `key`, which comes first in each, from after the value `last`."""
+        query = f"SELECT {key}, {selection} {key} > ? ORDER BY 1 LIMIT {_ROWS_A_READ}"
         while rows := self.store.run(query, *values, last):
             yield rows
             last = rows[-1][0]

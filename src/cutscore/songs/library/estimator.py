@@ -1,4 +1,4 @@
-"""The first stage of a search: `Ranker.rank` imitated for thousands of songs at once, from their summaries."""
+"""The second stage of a search: `Ranker.rank` imitated for thousands of songs at once, from their summaries."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -41,12 +41,16 @@ class _Edits(NamedTuple):
     """The mean cost of a slot, for its segment and its join together."""
     joined_share: Floats
     """The share of its slots that pay for a join."""
-    hubness_penalty: Floats
+    lift: Floats
+    """Its song's lifts, less the hubness penalty."""
+    joins: tuple[float, int] = 0, 0
+    """The summed cost and the number of the joins in each song's plain edit."""
 
 
-def summary_of(song: SongAnalysis) -> Summary:
+def summary_of(song: SongAnalysis, codes: Floats) -> Summary:
+    """`codes` are those of the song's segments."""
     laid_out = Songs.of_one(song)
-    values = np.column_stack([load_anchors().codes_of(song.features), laid_out.levels])
+    values = np.column_stack([codes, laid_out.levels])
     steps = (values * _STEPS).round().clip(-(2**15), 2**15 - 1)
     return Summary((1000 * laid_out.openings).round().astype(_MILLISECOND).tobytes(), steps.astype(_CODE).tobytes())
 
@@ -56,7 +60,8 @@ class Estimator:
 
     def __init__(self, ranker: Ranker, usual: Floats | None) -> None:
         self._ranker = ranker
-        self._joins_so_far = np.zeros(2)  # Their summed cost, and their number.
+        self.usual_join: float | None = None
+        """The mean cost of a join for the first songs that were rated, which should be a fair sample."""
         self._leaders = np.full(_LEADERS, -np.inf)  # The best ratings so far, from the lowest.
         anchors = load_anchors()
         sound = anchors.sound_of(np.random.default_rng(0).normal(size=(_PROBES, len(anchors.centre))))
@@ -70,16 +75,15 @@ class Estimator:
         self._segments = weights(ranker.pseudo)
         self._usual = None if usual is None else weights(usual)
 
-    @property
-    def usual_join(self) -> float | None:
-        """The mean cost of a join over all the songs so far."""
-        total, count = self._joins_so_far
-        return float(total / count) if count else None
-
     def ratings(
-        self, summaries: Sequence[tuple[bytes, bytes]], durations: Floats, length: float | None, usable: float
+        self,
+        summaries: Sequence[tuple[bytes, bytes]],
+        durations: Floats,
+        lifts: Floats,
+        length: float | None,
+        usable: float,
     ) -> Floats:
-        """About the rating that `Ranker.rank` would give each song, but for its words. All times are seconds."""
+        """About the rating that `Ranker.rank` would give each song, with all its `lifts`. All times are seconds."""
         openings, blobs = zip(*summaries, strict=True)
         codes = np.frombuffer(b"".join(blobs), _CODE).reshape(-1, _WIDTH).astype(np.float32)
         songs = Songs(
@@ -101,32 +105,34 @@ class Estimator:
             for some in np.array_split(alike, min(len(alike) * len(self._segments) // _PAIRS_AT_ONCE + 1, len(alike))):
                 middles = slot_middles(starts[some, None], lengths[owner[some], None], slots)
                 music = codes.take(songs.segments_at(owner[some], middles.T), axis=0)
-                parts.append((owner[some], self._edits(music.transpose(0, 2, 1))))
+                parts.append((owner[some], self._edits(music.transpose(0, 2, 1), lifts[owner[some]])))
         # Joins are charged last, so that songs of every length are held to the same usual join.
+        joins, count = np.sum([edits.joins for _, edits in parts], axis=0)
+        if self.usual_join is None and count:
+            self.usual_join = float(joins / count)
         best, usual_join = np.full(len(durations), -np.inf), self.usual_join or 0
         for owners, edits in parts:
-            ratings = 1 / (edits.cost - edits.joined_share * usual_join) - edits.hubness_penalty
+            ratings = 1 / (edits.cost - edits.joined_share * usual_join) + edits.lift
             np.maximum.at(best, owners[edits.song], ratings)
         self._leaders = np.sort(np.append(self._leaders, best))[-_LEADERS:]
         return best
 
-    def _edits(self, music: Floats) -> _Edits:
+    def _edits(self, music: Floats, lifts: Floats) -> _Edits:
         """Edit the story to some songs, given the codes under each slot, shaped (slots, codes, songs)."""
         slots, songs = len(music), np.arange(music.shape[2])
-        penalty: Floats = np.zeros(len(songs))
         if self._usual is not None:
-            penalty = hubness_penalty(_similarity(self._usual, moments_of(music)))
+            lifts = lifts - hubness_penalty(_similarity(self._usual, moments_of(music)))
         if slots == len(self._segments):
             pairs = zip(self._segments, music, strict=True)
             costs = np.mean([_cost(segment, codes) for segment, codes in pairs], axis=0)
-            return _Edits(songs, costs, np.zeros(len(songs)), penalty)
+            return _Edits(songs, costs, np.zeros(len(songs)), lifts)
         starts, stops = story_windows(self._ranker.story.weights, slots)
         spans = zip(starts, stops, music, strict=True)
         windows = [_cost(self._segments[start:stop], codes) for start, stop, codes in spans]
 
         # The least error can tip the time warping into quite another edit. So a song that could join the leaders is
         # also aligned with a slight lean towards early slots, and towards late ones. A lean sums to zero over an edit.
-        at_best = 1 / np.mean([window.min(axis=0) for window in windows], axis=0) - penalty
+        at_best = 1 / np.mean([window.min(axis=0) for window in windows], axis=0) + lifts
         hopeful = np.flatnonzero(at_best > self._leaders[0])
         leans = (_LEAN * (np.arange(slots) - (slots - 1) / 2)).tolist()
         windows = [
@@ -134,9 +140,8 @@ class Estimator:
             for window, lean in zip(windows, leans, strict=True)
         ]
         _, targets, joins, had_choice = select_for_songs(windows, starts.tolist(), self._join_cost)
-        self._joins_so_far += joins[:, songs].sum(), had_choice[:, songs].sum()
-        tried = np.concatenate([songs, hopeful, hopeful])
-        return _Edits(tried, (targets + joins).mean(axis=0), had_choice.mean(axis=0), penalty[tried])
+        tried, plain = np.concatenate([songs, hopeful, hopeful]), (joins[:, songs].sum(), had_choice[:, songs].sum())
+        return _Edits(tried, (targets + joins).mean(axis=0), had_choice.mean(axis=0), lifts[tried], plain)
 
     @cached_property
     def _join_cost(self) -> PairCost:

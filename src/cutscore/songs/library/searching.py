@@ -1,22 +1,24 @@
-"""The first stage of `--library`: from the whole catalogue to the few hundred songs worth the full metric."""
+"""`--library`: from the whole catalogue to the few hundred songs worth the full metric."""
 
 import os
-from collections.abc import Iterable, Iterator
-from itertools import compress
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from cutscore.analysis.cache.store import opened_store
-from cutscore.core import CutscoreError, log
+from cutscore.core import CutscoreError, Floats, Ints, log
 from cutscore.core.digests import digests_of
 from cutscore.request import SongOptions
 from cutscore.songs.filters import NONE_PASSES, song_filter
-from cutscore.songs.library.catalogue import Catalogue, Entry, Page
+from cutscore.songs.library.catalogue import Catalogue, Entry
 from cutscore.songs.library.estimator import Estimator
+from cutscore.songs.library.gists import PROFILE, BestFirst, unpacked
 from cutscore.songs.library.own_music import set_aside_if_ours
 from cutscore.songs.library.updating import recipe
 from cutscore.songs.lyrics.embeddings import stacked
 from cutscore.songs.lyrics.theme import Theme
+from cutscore.songs.matching.profile import Lift
 
 SHORTEST_FULL_SONG = 30
 
@@ -26,7 +28,7 @@ _SONGS_A_SEGMENT, _SONGS_A_PLACE = 20, 200
 
 
 def shortlist_size(songs: int, segments: int) -> int:
-    """How many songs get the full metric. More footage needs more, as the first stage only guesses at its edit."""
+    """How many songs get the full metric. More footage needs more, as the estimator only guesses at its edit."""
     return max(min(songs // _SONGS_A_PLACE, _SONGS_A_SEGMENT * segments, _LONGEST_LIST), _SHORTEST_LIST)
 
 
@@ -38,25 +40,33 @@ def check_library() -> None:
 
 
 def likeliest_first(
-    catalogue: Catalogue, estimator: Estimator, options: SongOptions, theme: Theme | None, usable: float
+    catalogue: Catalogue,
+    estimator: Estimator,
+    options: SongOptions,
+    theme: Theme | None,
+    usable: float,
+    lift: Lift | None = None,
 ) -> Iterator[Entry]:
     """The songs that pass the filters, by estimated rating. `usable` is the most seconds that the footage can fill."""
-    pages, is_any_usable = [], False
-    for page in catalogue.searchable(recipe(), with_vectors=theme is not None):
-        is_any_usable = True
-        if options.is_filtering:
-            allowed = list(map(song_filter(options), page.cards))
-            page = Page._make(list(compress(column, allowed)) for column in page)
-        if page.numbers:
-            durations = np.array([card.duration for card in page.cards])
-            ratings = estimator.ratings(page.summaries, durations, options.length, usable)
-            pages.append((page.numbers, durations, ratings + (theme.lifts(stacked(page.vectors)) if theme else 0)))
-    if not pages:
-        raise CutscoreError(NONE_PASSES if is_any_usable else _NONE_USABLE)
-    numbers, durations, ratings = map(np.concatenate, zip(*pages, strict=True))
+    numbers, durations, gists, lifts = _candidates(catalogue, options, theme, lift)
+    is_long_enough = durations >= (options.length or min(SHORTEST_FULL_SONG, usable))
     # Songs that are too short go last, longest first, for `long_enough` to drop or to report.
-    enough = np.minimum(durations, options.length or min(SHORTEST_FULL_SONG, usable))
-    return filter(None, map(catalogue.numbered, numbers[np.lexsort([-ratings, -enough])].tolist()))
+    short = numbers[~is_long_enough][np.argsort(-durations[~is_long_enough], kind="stable")]
+    numbers, durations, gists, lifts = (each[is_long_enough] for each in (numbers, durations, gists, lifts))
+
+    def rate(songs: Ints) -> Floats:
+        ratings, summaries = np.zeros(len(songs)), catalogue.summaries(numbers[songs].tolist())
+        if (kept := songs[is_kept := np.isin(numbers[songs], list(summaries))]).size:
+            stored = [summaries[number] for number in numbers[kept].tolist()]
+            ratings[is_kept] = estimator.ratings(stored, durations[kept], lifts[kept], options.length, usable)
+        return ratings
+
+    if len(numbers):
+        for song in (best := BestFirst(gists, lifts, rate)):
+            if entry := catalogue.numbered(int(numbers[song])):
+                best.taken += os.path.isfile(entry.path)
+                yield entry
+    yield from filter(None, map(catalogue.numbered, short.tolist()))
 
 
 def shortlist(catalogue: Catalogue, entries: Iterable[Entry], size: int, options: SongOptions) -> list[Entry]:
@@ -76,11 +86,31 @@ def shortlist(catalogue: Catalogue, entries: Iterable[Entry], size: int, options
         elif len(set(digests_of([listed[song].path, entry.path]).values())) > 1:  # A copy no longer.
             listed[str(entry.path), entry.track] = entry
     if absent:
-        advice = "plug in the drive, or run `cutscore index` where they now are, or `cutscore library prune`"
-        message = f"{len(absent):,} of the library's songs cannot be found, such as {absent[0]}: {advice}"
+        message = _absence(absent)
         if not listed:
             raise CutscoreError(message)
         log.warning("%s", message)
     if not listed:
         raise CutscoreError(NONE_PASSES if options.is_filtering else _NONE_USABLE)
     return list(listed.values())
+
+
+def _candidates(catalogue: Catalogue, options: SongOptions, theme: Theme | None, lift: Lift | None) -> list[Floats]:
+    """The numbers, durations, gists and summed lifts of the songs that pass the filters."""
+    pages, is_allowed = [], song_filter(options) if options.is_filtering else None
+    for page in catalogue.searchable(recipe(), is_allowed, with_vectors=theme is not None):
+        lifts, gists = np.zeros(len(page.numbers)), unpacked(page.gists)
+        lifts += lift(gists[:, PROFILE].astype(np.float32)) if lift else 0
+        lifts += theme.lifts(stacked(page.vectors)) if theme else 0
+        pages.append((np.array(page.numbers), np.array(page.durations), gists, lifts))
+    if pages:
+        return list(map(np.concatenate, zip(*pages, strict=True)))
+    if catalogue.has_usable(recipe()):
+        raise CutscoreError(NONE_PASSES)
+    absent = [entry.path for entry in catalogue.outdated(recipe())]
+    raise CutscoreError(_absence(absent) if absent else _NONE_USABLE)
+
+
+def _absence(paths: Sequence[Path]) -> str:
+    advice = "plug in the drive, or run `cutscore index` where they now are, or `cutscore library prune`"
+    return f"{len(paths):,} of the library's songs cannot be found, such as {paths[0]}: {advice}"

@@ -12,7 +12,7 @@ from cutscore.analysis.cache.analysers import SONG_ANALYSER
 from cutscore.analysis.cache.analysing import Tally, file_digests
 from cutscore.analysis.cache.store import Statement
 from cutscore.analysis.sound.song import SongAnalysis
-from cutscore.core import MediaError, Progress, log, quiet
+from cutscore.core import Floats, MediaError, Progress, log, quiet
 from cutscore.core.digests import stamp_of
 from cutscore.core.workers.local import LOCAL
 from cutscore.core.workers.pool import Pool
@@ -24,13 +24,15 @@ from cutscore.songs.library.anchors import load_anchors
 from cutscore.songs.library.availability import has_left, volume_of
 from cutscore.songs.library.catalogue import Catalogue, Contents, Entry, forgetting, recording
 from cutscore.songs.library.estimator import summary_of
+from cutscore.songs.library.gists import gist_of
 from cutscore.songs.lyrics.reading import LyricsFiles
+from cutscore.songs.matching.profile import profile_of
 
 Change = Literal["added", "unchanged", "changed", "moved", "duplicates"]
 
 _FILES_A_WORKER = 100  # In one round. A kill costs no analysis, and at most the reading of one round's digests.
-_SUMMARY_VERSION = 2
-"""Raise it whenever the same analysis would give another row: another summary, mood or text."""
+_SUMMARY_VERSION = 3
+"""Raise it whenever the same analysis would give another row: another summary, gist, mood or text."""
 
 
 def recipe() -> str:
@@ -38,8 +40,10 @@ def recipe() -> str:
     return f"{SONG_ANALYSER.version} {_SUMMARY_VERSION} {load_anchors().version}"
 
 
-def contents_of(lyrics: LyricsFiles, path: Path, song: SongAnalysis) -> Contents:
-    return Contents(card_of(song), lyrics.words_of(path, song.facts), summary_of(song))
+def contents_of(lyrics: LyricsFiles, path: Path, song: SongAnalysis, codes: Floats) -> Contents:
+    """`codes` are those of the song's segments."""
+    profile, words = profile_of(song.features), lyrics.words_of(path, song.facts)
+    return Contents(card_of(song, profile), words, summary_of(song, codes), gist_of(song, profile, codes))
 
 
 def renew_outdated(catalogue: Catalogue, progress: Progress) -> None:
@@ -47,7 +51,10 @@ def renew_outdated(catalogue: Catalogue, progress: Progress) -> None:
     outdated = catalogue.outdated(recipe())
     roots = {Found(entry.path, named=False): entry.root for entry in outdated if os.path.isfile(entry.path)}
     if roots:
-        log.warning("%s songs were indexed by another version of cutscore, and are indexed again now.", len(roots))
+        advice = "If you stop it, the next search or `cutscore index` goes on from there."
+        log.warning(
+            "%s songs were indexed by another version of cutscore, and are indexed again now. %s", len(roots), advice
+        )
         (update := Update(catalogue, LOCAL)).run(roots, progress)
         update.tally.report(any_usable=True)
     if absent := sum(Found(entry.path, named=False) not in roots for entry in outdated):
@@ -125,7 +132,8 @@ class Update:
         statements, rows = list[Statement](), set()
         for song in songs.values():
             row = entry._replace(track=track.number if (track := track_of(song.facts)) else None)
-            statements += recording(row, contents_of(self.lyrics, entry.path, song))
+            codes = load_anchors().codes_of(song.features)
+            statements += recording(row, contents_of(self.lyrics, entry.path, song, codes))
             rows.add((row.digest, row.track))
         replaced = [old for old in before if (old.digest, old.track) not in rows]
         moved = [twin for twin in twins if origin and twin.path == origin.path]

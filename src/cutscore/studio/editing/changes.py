@@ -21,10 +21,12 @@ from cutscore.studio.editing.shot_changes import (
     Swap,
     Trim,
 )
+from cutscore.studio.editing.taste_changes import Forget, Like, Refuse
 
 _OfFiles = Add | Use | Remove | Samples | Clear
 _OfTheCut = Recut | Set | UseSong | Start | Unban | Release
 _OfAShot = Swap | Insert | Reorder | Slip | Trim | Move | Pin | Crop | Speed | Sound | Correct | Ban | Delete
-AnyChange = _OfFiles | _OfTheCut | _OfAShot
+_OfASong = Like | Refuse | Forget
+AnyChange = _OfFiles | _OfTheCut | _OfAShot | _OfASong
 
 CHANGE: TypeAdapter[AnyChange] = TypeAdapter(Annotated[AnyChange, Field(discriminator="do")])

@@ -1,17 +1,19 @@
 """Changes to the whole cut: its settings, its song, and what it holds or bans."""
 
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from cutscore.core import CutscoreError, limits
+from cutscore.core import CutscoreError, UsageError, limits
 from cutscore.edit.revising.hands import Hand
 from cutscore.jobs.make import check_resources
 from cutscore.request import EncodeOptions, ScoreOptions, SongOptions
 from cutscore.studio.editing.change import Change, Id
 from cutscore.studio.editing.cutting import Cutter
 from cutscore.studio.editing.settings import Settings
+from cutscore.studio.keeping.project import portable
 from cutscore.studio.keeping.work import Work, id_of
 
 EXPORTING = {*EncodeOptions.model_fields, "output", "overwrite", "variants", "storyboard"}
@@ -42,9 +44,11 @@ class Set(Change):
 
     def applied(self, work: Work, cutter: Cutter) -> Work:
         changed, old = work.with_settings(**self.settings), cutter.settings(work)
+        if self.settings.get("like"):
+            changed = changed.with_settings(like=_songs_called(changed.liked, work, cutter))
         check_resources(settings := cutter.settings(changed))
         names = {name for name, value in settings if value != getattr(old, name)}
-        if not (names or None in self.settings.values() or "font" in self.settings):
+        if not (names or None in self.settings.values() or {"font", "like"} & self.settings.keys()):
             return work
         # Switches, names and the length are kept as they were read, for the page and the work to rely on.
         read = {name: value for name, value in settings if isinstance(value, bool | str) or name == "length"}
@@ -67,8 +71,7 @@ class UseSong(Change):
     song: Id
 
     def applied(self, work: Work, cutter: Cutter) -> Work:
-        if (offer := next((each for each in cutter.offers(work) if each.id == self.song), None)) is None:
-            raise CutscoreError("That song is no longer on offer.")
+        offer = cutter.offer(work, self.song)
         changed = work.with_song(offer.source, offer.track, is_picked=True).with_settings(compose=None)
         is_in_use = work.plan and not work.is_scored and work.uses(offer.source, offer.track)
         return changed if is_in_use else cutter.cut(changed)
@@ -106,3 +109,15 @@ class Release(Change):
 
     def applied(self, work: Work, cutter: Cutter) -> Work:
         return work.but(hands=tuple(Hand(id=hand.id) for hand in work.hands))
+
+
+def _songs_called(names: list[str], work: Work, cutter: Cutter) -> list[str]:
+    """The page knows a song's file by its name alone, and the work keeps the way to it."""
+    own = [portable(file.path, cutter.folder).as_posix() for file in cutter.sources.files(work, "music")]
+    paths = []
+    for name in dict.fromkeys(names):
+        liked, offered = ([path for path in each if PurePosixPath(path).name == name] for each in (work.liked, own))
+        if not liked and len(offered) != 1:
+            raise UsageError("--like must be the file name of exactly one of the songs")
+        paths += liked or offered
+    return paths

@@ -1,5 +1,6 @@
 """From the user's choices to a cut, through the same jobs that the commands use."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -36,6 +37,7 @@ from cutscore.studio.editing.questions import Terms
 from cutscore.studio.editing.settings import ProjectResolver, Settings
 from cutscore.studio.editing.songs import Offer, from_start, offer_of, offers_of, song_for
 from cutscore.studio.editing.sources import Sources, found_in
+from cutscore.studio.editing.taste import known_verdicts, project_of
 from cutscore.studio.keeping.folders import Folders
 from cutscore.studio.keeping.work import Work, id_of, shares_frames
 
@@ -64,8 +66,10 @@ class Cutter:
         self.sources.look_again()
 
     def settings(self, work: Work) -> Settings:
-        """A font waits while there is no title."""
-        return Settings.read(work.settings | ({} if "title" in work.settings else {"font": None}), self.resolver(work))
+        """A font waits while there is no title, and a song to be like while its file is away."""
+        liked = [each for each in work.liked if os.path.isfile(self.folder / each)]
+        waiting = {"like": liked} | ({} if "title" in work.settings else {"font": None})
+        return Settings.read(work.settings | waiting, self.resolver(work))
 
     def resolver(self, work: Work) -> ProjectResolver:
         """Any thread may use it."""
@@ -148,6 +152,8 @@ class Cutter:
             "offers",
             self.sources.key_of(files),
             facts,
+            # The work's own pick is left out, or the list would change under the pointer with each song that is tried.
+            [each for each in known_verdicts() if each.project != project_of(self.folder, work)],
         )
         song = work.song
         is_there = song and (song.exists() if settings.library else song in {file.path for file in own})
@@ -155,6 +161,12 @@ class Cutter:
             analysed = analyse_songs([Found(song, named=True, track=work.track)], self.progress)
             return [*offers, offer_of(ranker, ranker.rank(analysed, None, usable)[0].pairing, settings)]
         return offers
+
+    def offer(self, work: Work, song: str) -> Offer:
+        """The offer with that id."""
+        if (offer := next((each for each in self.offers(work) if each.id == song), None)) is None:
+            raise CutscoreError("That song is no longer on offer.")
+        return offer
 
     def with_music(self, work: Work) -> Work:
         """The work with the song that its next cut will use, or with none if that is to be a score."""

@@ -1,16 +1,17 @@
 """The songs on offer, and which of them a cut is to use."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cutscore.core import Progress
+from cutscore.core import Floats, Progress
 from cutscore.core.time import clock
 from cutscore.edit.revising.hands import Loss
 from cutscore.media.discovery import Found
 from cutscore.songs.albums import analyse_songs
 from cutscore.songs.choosing import misfits_last, ranked_songs
 from cutscore.songs.filters import card_of, song_filter
+from cutscore.songs.matching.profile import profile_of
 from cutscore.songs.matching.ranking import Pairing, Ranker
 from cutscore.songs.matching.reasons import reason_for
 from cutscore.songs.splicing import splice
@@ -35,6 +36,7 @@ class Offer:
     end: float
     start: float
     """Of the part that would play."""
+    profile: Floats = field(compare=False)
     offset: float
     """Where the song starts in its file."""
     bars: Sequence[float]
@@ -80,6 +82,7 @@ def offer_of(ranker: Ranker, pairing: Pairing, settings: Settings) -> Offer:
         seconds=facts.seconds,
         end=facts.end,
         start=float(spliced[0].start) if spliced else pairing.start,
+        profile=profile_of(song.features),
         offset=pairing.source_start - pairing.start,
         bars=song.downbeats.tolist(),
     )

@@ -105,6 +105,12 @@ class Work(Value):
         )
 
     @property
+    def liked(self) -> list[str]:
+        """The files of the setting `like`, from the project's folder."""
+        liked = self.settings.get("like", [])
+        return [liked] if isinstance(liked, str) else liked
+
+    @property
     def shots(self) -> list[tuple[Shot, Hand]]:
         return list(zip(self.plan.shots, self.hands, strict=True)) if self.plan else []
 

@@ -15,6 +15,8 @@ _LABELS = {
     "aspect": "Shape",
     "about": "Songs about",
     "words": "Match lyrics",
+    "like": "Songs like",
+    "taste": "Go by my taste",
     "from_": "Shot from",
     "to": "Shot until",
     "output": "File name",
@@ -24,6 +26,7 @@ _LABELS = {
 }
 _HELP = {
     "library": "Offer the songs of your indexed library, in place of the project's.",
+    "like": "Favour songs of the same kind as these, given by their file names.",
     "matcher": "The name of a trained matcher's folder, inside the project's folder.",
     "output": "What the exports are called.",
     "overwrite": "Replace the last export, instead of numbering them.",

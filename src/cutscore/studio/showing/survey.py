@@ -10,8 +10,10 @@ from cutscore.core import CutscoreError, log
 from cutscore.edit.revising.reviser import Reviser
 from cutscore.rendering.timelines.layout import Marker
 from cutscore.rendering.timelines.markers import markers_of
+from cutscore.songs.taste.verdicts import Verdict
 from cutscore.studio.editing.cutting import Cutter
 from cutscore.studio.editing.songs import Offer
+from cutscore.studio.editing.taste import known_verdicts
 from cutscore.studio.keeping.work import Chosen, Role, Work
 
 
@@ -24,6 +26,7 @@ class Survey:
     clips: dict[Path, ClipAnalysis] = field(default_factory=dict)
     """The usable ones, in shooting order."""
     offers: Sequence[Offer] = ()
+    verdicts: Sequence[Verdict] = ()
     reviser: Reviser | None = None
     markers: Sequence[Marker] = ()
     is_playable: bool = True
@@ -43,6 +46,7 @@ def survey_of(work: Work, cutter: Cutter) -> Survey:
         left_out = (file.path for file in sources.usable(work, "footage") if file.path not in survey.clips)
         survey.faults |= {("footage", path): sources.left_out(key, path) for path in left_out}
         survey.offers = cutter.offers(work)
+    survey.verdicts = known_verdicts()
     if work.plan:
         try:
             survey.reviser, survey.markers = cutter.whole_reviser(work), markers_of(work.plan, cutter.progress)

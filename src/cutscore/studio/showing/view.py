@@ -10,8 +10,10 @@ from cutscore.edit.revising.shot_maker import Other
 from cutscore.media.photos import is_photo
 from cutscore.media.pictures import Size
 from cutscore.plan import Picture, Plan, Shot, View
+from cutscore.songs.taste.verdicts import Verdict
 from cutscore.studio.editing.shot_changes import caption_id
 from cutscore.studio.editing.songs import Offer
+from cutscore.studio.editing.taste import refusals_of, verdict_id
 from cutscore.studio.keeping.work import Chosen, Role, Work, id_of
 from cutscore.studio.showing.messages import for_page
 from cutscore.studio.showing.previews import Previews
@@ -27,12 +29,14 @@ def settings_view(settings: Json) -> Json:
 
 
 def work_view(work: Work, survey: Survey, previews: Previews) -> Json:
+    refusals, liked = refusals_of(survey.offers, survey.verdicts), [Path(each).name for each in work.liked]
     return {
         "footage": [_source_view(source, "footage", survey) for source in work.footage],
         "music": [_source_view(source, "music", survey) for source in work.music],
-        "songs": [_song_view(work, offer) for offer in survey.offers],
+        "songs": [_song_view(work, offer, refusals.get(offer.id)) for offer in survey.offers],
+        "taste": [{"id": verdict_id(each), "title": each.name, "opinion": each.opinion} for each in survey.verdicts],
         "songStart": work.song_start,
-        "settings": settings_view(work.settings) | {"compose": work.is_scored},
+        "settings": settings_view(work.settings | {"like": liked or None}) | {"compose": work.is_scored},
         "bans": [{"id": id_of(ban), **_range_view(ban.source, float(ban.start), float(ban.end))} for ban in work.bans],
         "cut": _cut_view(work, work.plan, survey, previews) if work.plan and survey.is_playable else None,
     }
@@ -73,12 +77,14 @@ def _source_view(source: Chosen, role: Role, survey: Survey) -> Json:
     }
 
 
-def _song_view(work: Work, offer: Offer) -> Json:
+def _song_view(work: Work, offer: Offer, refusal: Verdict | None) -> Json:
     return {name: getattr(offer, name) for name in ("id", "title", "artist", "reason")} | {
         "seconds": offer.end,
         "start": start_of(work, offer),
         "inUse": work.uses(offer.source, offer.track) and not work.is_scored,
         "isShort": not offer.lasts(work.settings.get("length")),
+        "isLiked": any(f"/{offer.source.as_posix()}".endswith(f"/{each}") for each in work.liked),
+        "refusal": refusal and verdict_id(refusal),
     }
 
 

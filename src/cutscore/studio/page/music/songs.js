@@ -1,4 +1,4 @@
-// The songs, best first, to hear and to pick.
+// The songs, best first, to hear, to pick and to refuse, and the taste that comes of that.
 
 import { $, all, element, fill, iconButton, setIcon } from "../parts/dom.js";
 import { on } from "../parts/news.js";
@@ -59,7 +59,7 @@ function showSongs() {
   showAudition();
 }
 
-function songElement({ id, title, artist, reason, seconds, start, inUse, isShort }) {
+function songElement({ id, title, artist, reason, seconds, start, inUse, isShort, isLiked, refusal }) {
   const listen = { class: "icon round", "data-key": `listen-${id}`, "data-song": id, "data-title": title };
   const use = {
     class: "use",
@@ -70,7 +70,7 @@ function songElement({ id, title, artist, reason, seconds, start, inUse, isShort
   const length = `${clock(seconds)}${isShort ? ", shorter than the length you set" : ""}`;
   return element(
     "li",
-    {},
+    { class: refusal ? "refused" : undefined },
     iconButton("play", `Listen to ${title}`, { ...listen, onclick: () => toggleAudition(id, start) }),
     element(
       "button",
@@ -78,6 +78,32 @@ function songElement({ id, title, artist, reason, seconds, start, inUse, isShort
       element("b", { class: "name" }, title),
       element("span", { class: "name quiet" }, [artist, length].filter(Boolean).join(" · ")),
       element("span", { class: "quiet" }, capitalised(reason.replace(/^This song is /, ""))),
+    ),
+    element(
+      "span",
+      { class: "opinions" },
+      opinion("alike", "More like this", title, isLiked, `like-${id}`, () => change("like", { song: id, on: !isLiked })),
+      opinion("ban", "Not this one", title, Boolean(refusal), `refuse-${id}`, () =>
+        refusal ? change("forget", { verdict: refusal }) : change("refuse", { song: id }),
+      ),
+    ),
+  );
+}
+
+function opinion(icon, words, title, isOn, key, onclick) {
+  return iconButton(icon, `${words}: ${title}`, { title: words, "aria-pressed": isOn, "data-key": key, onclick });
+}
+
+function showTaste() {
+  if ($("music").hidden) return;
+  $("taste").hidden = !state.view.taste.length;
+  fill($("verdicts"), state.view.taste.toReversed(), ({ id, title, opinion }) =>
+    element(
+      "li",
+      {},
+      element("span", { class: "name" }, title),
+      element("span", { class: "quiet small" }, opinion),
+      iconButton("close", `Forget ${title}`, { title: "Forget", onclick: () => change("forget", { verdict: id }) }),
     ),
   );
 }
@@ -100,6 +126,7 @@ function showAudition() {
 
 on("state", showKind);
 on("state shown", showSongs);
+on("state shown", showTaste);
 on("play shown", () => (isPlaying || $("music").hidden) && audition.pause());
 $("songs").onpointerleave = () => setTimeout(showSongs);
 $("song-filter").oninput = showSongs;
