@@ -50,7 +50,7 @@ def clear_taste(request: ClearTasteRequest) -> list[TasteSong]:
     """Forget every pick and refusal, or only those of `songs`, whose files may be gone. Return what was forgotten."""
     if request.songs is None:
         return _listed(clear_verdicts())
-    files = [file.path for file in find(filter(Path.exists, request.songs), SONGS, may_be_empty=lambda _: True)]
+    files = [file.path for file in find(filter(Path.is_file, request.songs), SONGS)]
     places, digests = {*map(place_of, request.songs), *map(Path.resolve, request.songs)}, {*digests_of(files).values()}
     with changed_verdicts() as verdicts:
         named = (each for each in verdicts if each.digest in digests or places & {each.path, *each.path.parents})

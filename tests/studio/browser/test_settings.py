@@ -71,7 +71,7 @@ def test_a_song_is_heard_and_its_start_is_moved(studio, visit):
     expect(editor.page.locator("#songs .refused")).to_have_count(1)
     editor.page.get_by_text("Your taste").click()
     editor.button("Forget …").first.click()
-    expect(editor.page.locator("#verdicts li")).to_have_text([f"{other['title']}picked"])
+    expect(editor.page.locator("#songs .refused")).to_have_count(0)
 
 
 def test_a_caption_is_corrected_and_a_found_moment_is_dragged_in(studio, visit, footage, monkeypatch):

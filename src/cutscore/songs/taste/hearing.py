@@ -12,6 +12,7 @@ from cutscore.core.digests import digests_of
 from cutscore.media.audio import file_of
 from cutscore.media.discovery import SONGS, Found, find
 from cutscore.songs.albums import analyse_songs, track_of
+from cutscore.songs.library.catalogue import Catalogue
 from cutscore.songs.matching.profile import profile_of
 from cutscore.songs.taste.verdicts import Opinion, Verdict, changed_verdicts, read_verdicts
 
@@ -71,11 +72,12 @@ def _files_of(verdicts: Sequence[Verdict]) -> list[Found]:
     """Where the songs are: where they were, or where the library has since met the same bytes."""
     if not verdicts:
         return []
-    query = "SELECT path FROM songs WHERE digest = ?1 UNION SELECT path FROM analyses WHERE (digest, kind) = (?1, ?2)"
+    query = "SELECT path FROM analyses WHERE (digest, kind) = (?, ?)"
     files = []
     with opened_store() as store:
         for verdict in verdicts:
             met = [Path(os.fsdecode(path)) for (path,) in store.run(query, verdict.digest, SONG_ANALYSER.kind)]
+            met += [entry.path for entry in Catalogue(store).with_digest(verdict.digest)]
             paths = filter(os.path.isfile, dict.fromkeys([verdict.path, *met]))
             files += [Found(path, named=False, track=verdict.track) for path in paths]
     return files
