@@ -39,6 +39,7 @@ _MEASURES = {
     "occasions": "occasions:evaluate_occasions",
     "tagger": "tagger:evaluate_tagger",
     "words": "words:evaluate_words",
+    "taste": "taste:evaluate_taste",
     "editor": "editor:evaluate_editor",
     "moments": "moments:evaluate_moments",
 }

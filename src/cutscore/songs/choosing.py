@@ -1,7 +1,6 @@
 """Ranks the songs that were named, or a shortlist of the library."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from cutscore.analysis.cache.store import opened_store
 from cutscore.analysis.footage.story import Story
@@ -47,15 +46,16 @@ def ranked_songs(
     """
     usual = usual_join = theme = None
     if is_search := not files:
-        brief, usual = brief_for(ranker, options, progress), load_anchors().usual_songs(ranker.matcher)
-        estimator = Estimator(brief.ranker, usual)
         with opened_store() as store:
             catalogue = Catalogue(store)
             renew_outdated(catalogue, progress)
+            brief, usual = brief_for(ranker, options, progress), load_anchors().usual_songs(ranker.matcher)
+            estimator = Estimator(brief.ranker, usual)
             if theme := _theme(ranker, options, progress, has_lyrics=catalogue.has_lyrics()):
                 embed_catalogue(store, LOCAL, progress)
             size = max(shortlist_size(catalogue.count(), len(ranker.pseudo)), 4 * (top or 0))
-            listed = shortlist(catalogue, likeliest_first(catalogue, estimator, options, theme, usable), size, options)
+            likeliest = likeliest_first(catalogue, estimator, options, theme, usable, brief.lifts)
+            listed = shortlist(catalogue, likeliest, size, options)
         files, usual_join = [Found(each.path, named=False, track=each.track) for each in listed], estimator.usual_join
         options = options.but(mood=None)  # The library's mood stands, so that a search finds what `library list` shows.
     songs, is_allowed = analyse_songs(files, progress), song_filter(options)
@@ -80,8 +80,8 @@ def ranking(
     usual_join: float | None = None,
 ) -> list[Ranked]:
     """Analysed songs in the order in which to offer them. `Ranker.rank` explains the arguments."""
-    ranked = brief.ranker.rank(songs, length, usable, words, usual, usual_join, brief.wish.lifts)
-    return in_order([entry._replace(pairing=replace(entry.pairing, wish=brief.wish)) for entry in ranked])
+    ranked = brief.ranker.rank(songs, length, usable, words, usual, usual_join, brief.lifts)
+    return in_order(list(map(brief.explained, ranked)), brief.liking)
 
 
 def long_enough[Source](

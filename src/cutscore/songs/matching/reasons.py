@@ -13,7 +13,7 @@ from cutscore.core import Floats
 from cutscore.songs.matching.mood import Emotion
 from cutscore.songs.matching.profile import KIND, MOOD
 from cutscore.songs.matching.ranking import Pairing, Ranker
-from cutscore.songs.occasions.wish import Wish, blind_wish
+from cutscore.songs.occasions.wish import Wish, wish_for
 
 GENRES = {
     "hip-hop": "hip-hop",
@@ -37,7 +37,7 @@ _CLEAR_PULSE = 0.25
 
 
 def reason_for(ranker: Ranker, pairing: Pairing) -> str:
-    wish, song = pairing.wish or blind_wish(ranker.arousal), Emotion(*pairing.profile[MOOD])
+    wish, song = pairing.wish or wish_for(ranker.arousal), Emotion(*pairing.profile[MOOD])
     verdict = objection(wish, pairing) or _NEAR_VERDICTS[_energy_gap(wish, song)]
     words = f" Its words suit {pairing.words.subject}." if pairing.words else ""
     liked = f" {pairing.liked}" if pairing.liked else ""

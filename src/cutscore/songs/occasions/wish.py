@@ -1,5 +1,6 @@
 """The music that footage calls for, and how much that lifts or lowers each song."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -21,6 +22,8 @@ _EVERYDAY_VALENCE = 0.3  # People post what they liked.
 _SURE_SHARE = 0.45  # From this on, an occasion is named.
 _TOLD_WEIGHT = 3  # Against 1 for all that is seen: the user knows better than the picture model.
 _MOST_STRENGTH = 2
+_EDITED_STRENGTH = 0.3  # The matcher learnt from edited videos, and judges those better than the table does.
+_NOTHING: Mapping[Row, float] = {}
 
 
 @dataclass(frozen=True)
@@ -42,34 +45,42 @@ class Wish:
         return self.strength * (_TAG_WEIGHT * heard @ np.array([*self.tags.values()]) - _MOOD_WEIGHT * distance)
 
 
-def wish_for(own: Emotion, shown: Mapping[Row, float], told: Mapping[Row, float], about: str | None) -> Wish:
-    """The wish for the occasions that are `shown` and the rows that are `told`. Everyday life keeps its `own` mood."""
+def wish_for(
+    arousal: float,
+    shown: Mapping[Row, float] = _NOTHING,
+    told: Mapping[Row, float] = _NOTHING,
+    about: str | None = None,
+    rawness: float = 1,
+) -> Wish:
+    """The wish of footage with that `arousal`, for the occasions that it has `shown` and the rows that were `told`."""
     named = {row: weight for row, weight in told.items() if weight > 0 and row.looks}
     occasions = named or shown or {table().everyday: 1}
     first, total = max(occasions, key=occasions.__getitem__), sum(occasions.values())
+    is_plain = first is not table().everyday and occasions[first] / total >= _SURE_SHARE
     sureness = _TOLD_WEIGHT * max(named.values()) if named else 1
-    weights = {row: sureness * share / total for row, share in occasions.items()}
-    weights |= {row: _TOLD_WEIGHT * weight for row, weight in told.items() if not (row in named)}
+    weights = {row: _TOLD_WEIGHT * weight for row, weight in told.items()}
+    weights |= {row: sureness * share / total for row, share in occasions.items() if told.get(row, 0) >= 0}
 
-    moods, tags = [], dict[str, float]()
-    for row, weight in weights.items():
-        if row is table().everyday:
-            moods.append((_EVERYDAY_VALENCE + own.valence / 2, own.arousal, weight))
-        elif row.mood and weight < 0:
-            moods.append((-row.mood[0] / 2, -row.mood[1] / 2, -weight))
-        elif row.mood:
-            moods.append((row.mood[0], row.mood[1] + _OWN_ENERGY * own.arousal * (row in occasions), weight))
-        for listed, sign in (row.likes, 1), (row.dislikes, -1):
-            for tag in listed:
-                tags[tag] = tags.get(tag, 0) + sign * weight / len(listed)
+    moods = [(*mood, abs(weight)) for row, weight in weights.items() if (mood := _mood_for(row, weight, arousal))]
     *axes, shares = np.array(moods).T
     mood = Emotion(*np.average(axes, axis=1, weights=shares).clip(-1, 1).round(3).tolist())
-    is_plain = first is not table().everyday and occasions[first] / total >= _SURE_SHARE
     strength = min(float(np.sqrt(shares.sum())), _MOST_STRENGTH)
-    scaled = {tag: weight / strength for tag, weight in tags.items()}
-    return Wish(mood, scaled, strength, first if is_plain else None, about if told else None)
+    tags = defaultdict[str, float](float)
+    for row, weight in weights.items():
+        for listed, sign in (row.likes, 1), (row.dislikes, -1):
+            for tag in listed:
+                tags[tag] += sign * weight / len(listed) / strength
+    if not (told or (is_plain and first.telling > 1)):
+        strength *= _EDITED_STRENGTH + (1 - _EDITED_STRENGTH) * rawness
+    return Wish(mood, dict(tags), strength, first if is_plain else None, about if told else None)
 
 
-def blind_wish(arousal: float) -> Wish:
-    """The wish of footage of which only the energy is known."""
-    return wish_for(Emotion(0, arousal), {}, {}, None)
+def _mood_for(row: Row, weight: float, arousal: float) -> Emotion | None:
+    if row is table().everyday:
+        return Emotion(_EVERYDAY_VALENCE, arousal)
+    if not row.mood:
+        return None
+    valence, called_for = row.mood
+    if weight < 0:
+        return Emotion(-valence / 2, -called_for / 2)
+    return Emotion(valence, called_for + _OWN_ENERGY * arousal * bool(row.looks))

@@ -1,10 +1,10 @@
 """The songs on offer, and which of them a cut is to use."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cutscore.core import Progress
+from cutscore.core import Floats, Progress
 from cutscore.core.time import clock
 from cutscore.edit.revising.hands import Loss
 from cutscore.media.discovery import Found
@@ -12,6 +12,7 @@ from cutscore.songs.albums import analyse_songs
 from cutscore.songs.brief import brief_for
 from cutscore.songs.choosing import ranked_songs, ranking
 from cutscore.songs.filters import card_of, song_filter
+from cutscore.songs.matching.profile import profile_of
 from cutscore.songs.matching.ranking import Pairing, Ranker
 from cutscore.songs.matching.reasons import reason_for
 from cutscore.songs.occasions.wish import Wish
@@ -37,6 +38,7 @@ class Offer:
     end: float
     start: float
     """Of the part that would play."""
+    profile: Floats = field(compare=False)
     offset: float
     """Where the song starts in its file."""
     bars: Sequence[float]
@@ -83,6 +85,7 @@ def offer_of(ranker: Ranker, pairing: Pairing, settings: Settings) -> Offer:
         seconds=facts.seconds,
         end=facts.end,
         start=float(spliced[0].start) if spliced else pairing.start,
+        profile=profile_of(song.features),
         offset=pairing.source_start - pairing.start,
         bars=song.downbeats.tolist(),
         wish=pairing.wish,
