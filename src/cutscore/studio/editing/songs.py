@@ -1,18 +1,21 @@
 """The songs on offer, and which of them a cut is to use."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cutscore.core import Progress
+from cutscore.core import Floats, Progress
 from cutscore.core.time import clock
 from cutscore.edit.revising.hands import Loss
 from cutscore.media.discovery import Found
 from cutscore.songs.albums import analyse_songs
-from cutscore.songs.choosing import misfits_last, ranked_songs
+from cutscore.songs.brief import brief_for
+from cutscore.songs.choosing import ranked_songs, ranking
 from cutscore.songs.filters import card_of, song_filter
+from cutscore.songs.matching.profile import profile_of
 from cutscore.songs.matching.ranking import Pairing, Ranker
 from cutscore.songs.matching.reasons import reason_for
+from cutscore.songs.occasions.wish import Wish
 from cutscore.songs.splicing import splice
 from cutscore.studio.editing.questions import Answer, Question, Terms
 from cutscore.studio.editing.settings import Settings
@@ -35,9 +38,11 @@ class Offer:
     end: float
     start: float
     """Of the part that would play."""
+    profile: Floats = field(compare=False)
     offset: float
     """Where the song starts in its file."""
     bars: Sequence[float]
+    wish: Wish | None
 
     @property
     def id(self) -> str:
@@ -62,7 +67,7 @@ def offers_of(
         settings = settings.but(length=None)
     best = [each.pairing for each in ranked_songs(ranker, files, settings, usable, progress)]
     known = {(each.path, each.track) for each in best}
-    everything = misfits_last(ranker, ranker.rank(songs, None, usable)) if len(songs) > len(best) else []
+    everything = ranking(brief_for(ranker, settings, progress), songs, None, usable) if len(songs) > len(best) else []
     pairings = *best, *(each.pairing for each in everything if (each.pairing.path, each.pairing.track) not in known)
     offers = (offer_of(ranker, each, settings) for each in pairings)
     return sorted(offers, key=lambda offer: not offer.lasts(length))
@@ -80,8 +85,10 @@ def offer_of(ranker: Ranker, pairing: Pairing, settings: Settings) -> Offer:
         seconds=facts.seconds,
         end=facts.end,
         start=float(spliced[0].start) if spliced else pairing.start,
+        profile=profile_of(song.features),
         offset=pairing.source_start - pairing.start,
         bars=song.downbeats.tolist(),
+        wish=pairing.wish,
     )
 
 
