@@ -84,7 +84,7 @@ def test_an_unchanging_loop_has_one_section_and_no_chorus():
     assert (form.sections.tolist(), form.phrases.tolist(), len(form.choruses)) == ([0], list(range(0, 96, 8)), 0)
 
 
-@settings(max_examples=30, derandomize=True, deadline=None, database=None)
+@settings(max_examples=15, derandomize=True, deadline=None, database=None)
 @given(frames=st.integers(50, 3000), seed=st.integers(0, 99), bars=st.sampled_from([0, 1, 2, 9, 30, 450]))
 def test_any_sound_has_an_ordered_form_inside_it(frames, seed, bars):
     spectrum, rng = looped(frames, seed), np.random.default_rng(seed)

@@ -117,7 +117,7 @@ def test_blocks_give_the_same_odds_as_one_pass():
     np.testing.assert_allclose(network_odds(spectrum, shipped_network()), whole, atol=1e-3)
 
 
-@pytest.mark.parametrize("name", ["beats", "bars"])
+@pytest.mark.parametrize("name", ["beats", "bars", "singing"])
 def test_the_weights_are_small_and_name_no_file(name):
     graph = (WEIGHTS / f"{name}.onnx").read_bytes()
     assert len(graph) < 500_000

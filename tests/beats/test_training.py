@@ -26,6 +26,7 @@ from cutscore.lab.training.beats.run import Recipe, Stage, fit, train_beats
 from cutscore.lab.training.beats.timing import in_time
 from cutscore.lab.training.beats.unlabelled import self_labelled
 from cutscore.lab.training.composer.sources import Source
+from cutscore.lab.training.singing import run as singing
 from cutscore.request.jobs import TrainRequest
 
 pytestmark = pytest.mark.usefixtures("quick_exports")
@@ -189,6 +190,20 @@ def test_beats_stay_on_the_notes_through_drift_and_changes_of_metre(seed):
     assert len(excerpt.beats) > 8
     assert abs(evaluation.lags(excerpt.beats, onsets)).max() < 0.06
     assert set(np.diff(np.searchsorted(excerpt.beats, excerpt.downbeats))) <= {3, 4}
+
+
+def test_the_singing_network_learns_where_a_made_voice_sounds(example, monkeypatch):
+    monkeypatch.setattr(singing, "_VOICES", ("en-us",))
+    monkeypatch.setattr("cutscore.lab.training.singing.voices._WORDS", ["love"])
+    monkeypatch.setattr("cutscore.lab.training.singing.network._MIXED", 4)
+    monkeypatch.setattr("cutscore.lab.training.singing.network._RECORDED", 1)
+    rng, music = np.random.default_rng(0), [example.inputs]
+    voices = list(singing.made_voices([read_piece(Source("tune", "train", midi()))] * 2, rng))
+    torch.manual_seed(0)
+    network = singing.SingingNetwork()
+    singing.fit(network, singing.Tracks(voices, music, music, voices), steps=20, rng=rng, report=lambda *_: None)
+    odds, is_sung = network(torch.from_numpy(voices[0]).float()[None])[0, :, 0], voices[0][::4, -1] > 0
+    assert odds[is_sung].mean() > odds[~is_sung].mean() + 1
 
 
 def test_a_piece_whose_bar_lines_are_misplaced_is_refused():

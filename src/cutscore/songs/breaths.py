@@ -26,7 +26,7 @@ def entries(song: SongAnalysis) -> Floats:
 
 
 def exits(song: SongAnalysis) -> Floats:
-    """Where to stop after each phrase: on the next one's bar line or in a breath near it, and last at the song's end."""
+    """Where to stop after each phrase: on the next one's bar line or in a breath near it, or at the song's end."""
     moved = _calmest(song, song.phrases[1:], _LONGEST_PICKUP, _LONGEST_HELD_WORD, _PICKUP_COST, _STEPS_OF_A_BREATH - 2)
     return np.append(moved, song.facts.end)
 

@@ -53,7 +53,7 @@ def _within_song(stretches: Sequence[TimeRange], song: SongAnalysis, duration: F
 
 
 def _faded(song: SongAnalysis, start: Fraction, duration: Fraction) -> tuple[Fraction, Fraction]:
-    """How long a song that is cut short plays, and its fade. It is over in a breath, and spares its last whole phrase."""
+    """How long a song that is cut short plays, to stop in a breath, and a fade that spares its last whole phrase."""
     end = float(start + duration)
     stop = last_breaths(song, np.array([end]), float(duration))[0]
     usual = min(_USUAL_FADE, Fraction(math.ceil(duration), 5))

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cutscore.analysis.sound.singing import SINGING_RATE
+from cutscore.analysis.sound.singing import SINGING_RATE, SUNG_CHANCE
 from cutscore.analysis.sound.song import SongAnalysis
 from cutscore.core import Floats, TimeRange
 from cutscore.core.time import clock
 from cutscore.songs.breaths import breaths_before, entries, exits, sung_at
 
-_MOST_SHORTER, _MOST_SHORTER_SECONDS, _MOST_LONGER = 0.15, 8.0, 0.05  # Shares of a length that the user left open.
+_MOST_SHORTER, _MOST_SHORTER_SECONDS, _MOST_LONGER = 0.2, 8.0, 0.07  # Shares of a length that the user left open.
 _MOST_SILENCE, _MOST_SILENT_SHARE = 1.2, 0.08  # Seconds, and a share of the result, after a song stops in a breath.
 _LONGEST_WAIT = 0.45  # The share of the result by which the chorus should have begun.
 _ENOUGH_CHORUS = 0.55  # The share of the result that a long chorus should fill.
@@ -19,7 +19,6 @@ _FURTHEST_MOVE_SECONDS = 10  # In a song with no chorus, from the stretch that w
 _MISSED_COST, _WAIT_COST, _AFTER_CHORUS_COST = 3.0, 3.0, 0.6
 _CUT_WORD_COST, _MID_SECTION_COST, _OPEN_END_COST, _MOVE_COST = 1.0, 0.25, 0.25, 0.01
 _SAME_PLACE_SECONDS = 2.5  # A start this near to a chorus is its pickup.
-_LEAST_SUNG = 0.35  # The mean chance of a voice in a chorus.
 _ORDINALS = ("first", "second", "third")
 
 
@@ -93,7 +92,7 @@ def part_in_words(song: SongAnalysis, heard: Sequence[TimeRange]) -> str:
 
 def _chorus_name(song: SongAnalysis, number: int, begins: float, stops: float) -> str:
     steps = np.arange(int(begins * SINGING_RATE), int(stops * SINGING_RATE))
-    if song.singing.take(steps, mode="clip").mean(dtype=float) < _LEAST_SUNG:
+    if song.singing.take(steps, mode="clip").mean(dtype=float) < SUNG_CHANCE:
         return "the main theme"
     if number and number == len(song.choruses) - 1:
         return "the last chorus"

@@ -4,13 +4,19 @@ import numpy as np
 
 from cutscore.analysis.series import span_means
 from cutscore.analysis.sound.repeats import Bars
+from cutscore.analysis.sound.singing import SUNG_CHANCE
 from cutscore.core import Floats, Ints
 
-# Log odds that a section is a chorus, for each unit of each of `_traits`.
-_TRAIT_ODDS = np.array([1.0, 1, 1, 1, 1, 1, 1, 1])
+# Log odds that a section is a chorus, for each unit of each of `_traits`. They are a logistic regression on the
+# pieces that `evaluate form` does not hold out, but for the last, which is a judgement: few of those have a voice.
+_TRAIT_ODDS = np.array([1.45, 0.8, 0.3, 2.4, -1.4, -0.7, 1.5])
 _COMPARED_BARS = 8
-_LEAST_REPEAT, _SURE_REPEAT = 0.25, 0.45  # Likenesses.
-_MOST_SHORTFALL = 1.0  # A section is a chorus if its log odds are no further below the best.
+_ABOVE_THE_BASS, _VOICE_BANDS = slice(1, None), slice(2, 5)  # Of the eight wide bands.
+_LEAST_SPREAD_DB = 2
+_OPENING_SHARE = 0.15  # Of a song. What is first heard there is mostly an intro or a verse.
+_REPEAT_SHARES = np.array([0.48, 0.75])  # Of the song's closest repeat: the faintest that counts, and a sure one.
+_LEAST_CLOSEST = 0.55  # A likeness. Players never repeat themselves as exactly as machines do.
+_MOST_SHORTFALL = 0.7  # A section is a chorus if its log odds are no further below the best.
 _LEAST_LEAD = 0.5  # In a song whose best section leads its weakest by less, no part stands out.
 
 
@@ -23,7 +29,8 @@ def chorus_bars(bars: Bars, edges: Ints) -> Ints:
     np.fill_diagonal(shared, 1)
     odds = shared @ (_traits(bars, edges, repeats) @ _TRAIT_ODDS) / shared.sum(axis=1)
     comes_again = repeats.any(axis=1)
-    if not comes_again.any() or (best := odds[comes_again].max()) - odds.min() < _LEAST_LEAD:
+    best = odds[comes_again].max(initial=-np.inf)
+    if best < max(odds.min() + _LEAST_LEAD, odds.max() - _MOST_SHORTFALL):
         return np.zeros((0, 2), int)
     is_chorus = comes_again & (odds > best - _MOST_SHORTFALL)
     return edges[np.flatnonzero(np.diff(is_chorus, prepend=False, append=False))].reshape(-1, 2)
@@ -32,31 +39,23 @@ def chorus_bars(bars: Bars, edges: Ints) -> Ints:
 def _repeats(bars: Bars, starts: Ints, lengths: Ints) -> Floats:
     """(sections, bars): how surely each section comes again from each bar, from 0 to 1."""
     others = np.arange(len(bars))
-    likeness = bars.run_likeness(starts[:, None], others, lengths[:, None])
-    sureness = np.interp(likeness, [_LEAST_REPEAT, _SURE_REPEAT], [0, 1])
-    return sureness * (abs(others - starts[:, None]) >= _COMPARED_BARS)
+    is_apart = abs(others - starts[:, None]) >= _COMPARED_BARS
+    likeness = bars.run_likeness(starts[:, None], others, lengths[:, None]) * is_apart
+    return np.interp(likeness, _REPEAT_SHARES * likeness.max(initial=_LEAST_CLOSEST), [0, 1])
 
 
 def _traits(bars: Bars, edges: Ints, repeats: Floats) -> Floats:
-    """(sections, traits)."""
+    """(sections, traits): what suggests that each is a chorus."""
     starts, stops = edges[:-1], edges[1:]
-    tone = bars.decibels.mean(axis=1)
-    fullness = tone[:, 1:].mean(axis=1)
-    spread = np.subtract(*np.percentile(fullness, [85, 15])) + 2
-    own = span_means(fullness, starts, stops)
-    before = span_means(fullness, np.maximum(starts - 4, 0), np.maximum(starts, 1))
-    middle = span_means(tone[:, 2:5].mean(axis=1), starts, stops)
-    place = np.arange(len(bars)) / len(bars)
+    tone, place = bars.decibels.mean(axis=1), np.arange(len(bars)) / len(bars)
+    levels = np.column_stack([tone[:, _ABOVE_THE_BASS].mean(axis=1), tone[:, _VOICE_BANDS].mean(axis=1)])
+    spread = np.subtract(*np.percentile(levels[:, 0], [85, 15])) + _LEAST_SPREAD_DB
+    fullness = np.clip((span_means(levels, starts, stops) - np.median(levels, axis=0)) / spread, -1, 1)
     times = np.maximum.reduceat(repeats, np.arange(0, len(bars), _COMPARED_BARS), axis=1).sum(axis=1)
+    last_heard = np.maximum(place[starts], (repeats * place).max(axis=1))
+    first_heard = np.minimum(place[starts], 1 - (repeats * (1 - place)).max(axis=1))
+    is_sung = np.minimum(span_means(bars.singing.mean(axis=1), starts, stops) / SUNG_CHANCE, 1)
+    shortness = np.log(np.maximum(_COMPARED_BARS / (stops - starts), 1))
     return np.column_stack(
-        [
-            np.clip((own - np.median(fullness)) / spread, -1, 1),
-            np.clip((middle - np.median(tone[:, 2:5].mean(axis=1))) / spread, -1, 1),
-            np.tanh((own - before) / spread * 2),
-            span_means(bars.singing.mean(axis=1), starts, stops),
-            np.minimum(times, 4) / 4,
-            np.maximum(place[starts], (repeats * place).max(axis=1)),
-            np.minimum(place[starts], 1 - (repeats * (1 - place)).max(axis=1)) < 0.15,
-            np.log(np.minimum(stops - starts, 8) / 8),
-        ]
+        [fullness, np.minimum(times, 4), last_heard, first_heard < _OPENING_SHARE, shortness, is_sung]
     )

@@ -9,11 +9,12 @@ from cutscore.analysis.sound.repeats import Bars
 from cutscore.core import Floats, Ints
 
 # Log odds that a section starts at a bar line, for each unit of each of `_signs`, and with none of them.
-_SIGN_ODDS = np.array([1.0, 1, 1, 1, 1, 1, 1, 1, 1])
+# They are a logistic regression on the pieces that `evaluate form` does not hold out.
+_SIGN_ODDS = np.array([1.0, 0.4, 0.45, 1.05, 2.15, 0.85, 3.75])
 _PLAIN_ODDS = -4.0
+# The signs are fainter in many recordings, so their odds are lifted until one line in eight has the usual odds.
+_USUAL_ODDS, _MOST_LIFT = 0.7, 1.6
 _REACH = 4  # Bars on either side of a line that are compared.
-_REPEATS_SHARE = 0.4  # How far a line takes its odds from the same place in the repeats of its passage.
-_LEAST_REPEAT = 0.3  # A likeness.
 # What a section costs if its bars are a multiple of eight, of four, of two or of none; and where bars are not counted.
 _EIGHTS_COST, _FOURS_COST, _EVEN_COST, _ODD_COST, _FREE_COST = 0.0, 1.0, 2.0, 2.2, 1.0
 _SHORTEST_SECONDS, _FEWEST_BARS = 6, 4
@@ -23,7 +24,10 @@ _SLOW_PHRASE_LEEWAY = 1.3  # But four are so usual that they may be this much lo
 
 def section_bars(bars: Bars) -> Ints:
     """The bar at which each section starts, from 0 on, and then the number of bars."""
-    odds, count = _start_odds(bars), len(bars)
+    if (count := len(bars)) < 2 * _FEWEST_BARS:
+        return np.array([0, count])
+    inner = _signs(bars, np.arange(1, count)) @ _SIGN_ODDS + _PLAIN_ODDS
+    odds = np.pad(inner + np.clip(_USUAL_ODDS - np.percentile(inner, 88), 0, _MOST_LIFT), 1)
     best, came_from = np.zeros(count + 1), np.zeros(count + 1, int)
     for stop in range(1, count + 1):
         starts = np.arange(stop)
@@ -53,42 +57,26 @@ def phrase_bars(bars: Bars, edges: Ints) -> Ints:
     return np.array(starts)
 
 
-def _start_odds(bars: Bars) -> Floats:
-    """The log odds that a section starts at each line."""
-    inner = np.arange(1, len(bars))
-    odds = _signs(bars, inner) @ _SIGN_ODDS + _PLAIN_ODDS
-    around = np.maximum(inner - _REACH, 0)
-    weights = np.maximum(bars.run_likeness(around[:, None], around, 2 * _REACH) - _LEAST_REPEAT, 0) + 1e-6 * np.eye(
-        len(inner)
-    )
-    return np.pad(odds + _REPEATS_SHARE * (weights @ odds / weights.sum(axis=1) - odds), 1)
-
-
 def _signs(bars: Bars, lines: Ints) -> Floats:
     """(lines, signs): what suggests a new section at each of some lines. All are about 0 in an unchanging loop."""
 
     def change(values: Floats, reach: int) -> Floats:
         before = span_means(values, np.maximum(lines - reach, 0), lines)
-        return span_means(values, lines, np.minimum(lines + reach, len(bars))) - before
+        return np.sqrt(((span_means(values, lines, np.minimum(lines + reach, len(bars))) - before) ** 2).mean(axis=1))
 
-    tone, earlier = bars.decibels.mean(axis=1), np.maximum(lines - _REACH, 0)
-    pattern = (bars.decibels - tone[:, None]).reshape(len(bars), -1)
-    ahead, behind = (bars.run_likeness(first[:, None], first, _REACH) for first in (lines, earlier))
+    def oddness(numbers: Ints) -> Floats:
+        """How far the decibels of some bars are from those that are usual around them."""
+        around = bars.decibels.take(numbers[:, None] + [-2, -1, 1, 2], axis=0, mode="clip")
+        return bars.decibels[numbers] - np.median(around, axis=1)
+
+    tone = bars.decibels.mean(axis=1)
+    ahead, behind = (bars.run_likeness(at[:, None], at, _REACH) for at in (lines, np.maximum(lines - _REACH, 0)))
     is_apart = (abs(lines[:, None] - lines) >= _REACH) & (np.minimum(lines[:, None], lines) >= _REACH)
-    cymbals = bars.decibels[:, :, -2:].mean(axis=2)
-    crash = cymbals[lines, :2].mean(axis=1) - np.median(
-        cymbals[np.minimum(lines[:, None] + [-2, -1, 1, 2], len(bars) - 1), :2].mean(axis=2), axis=1
+    tone_changes = [np.log1p(change(tone, reach)) for reach in (1, _REACH)]
+    crash = np.arcsinh(oddness(lines)[:, :2, -2:].mean(axis=(1, 2)))
+    fill = np.log1p(oddness(lines - 1)[:, 4:].std(axis=(1, 2))) - np.log1p(oddness(lines)[:, 4:].std(axis=(1, 2)))
+    repeat_starts, repeat_ends = (
+        ((one - np.maximum(other, 0)) * is_apart).max(axis=1, initial=0)
+        for one, other in ((ahead, behind), (behind, ahead))
     )
-    return np.column_stack(
-        [
-            np.log1p(np.sqrt((change(tone, _REACH) ** 2).mean(axis=1))),
-            np.log1p(np.sqrt((change(tone, 1) ** 2).mean(axis=1))),
-            np.log1p(np.sqrt((change(pattern, 2) ** 2).mean(axis=1))),
-            np.arcsinh(change(tone, 1).mean(axis=1)),
-            np.arcsinh(crash),
-            ((ahead - np.maximum(behind, 0)) * is_apart).max(axis=1, initial=0),
-            ((behind - np.maximum(ahead, 0)) * is_apart).max(axis=1, initial=0),
-            np.sqrt((change(bars.likeness, _REACH) ** 2).mean(axis=1)),
-            change(bars.singing.mean(axis=1), 1),
-        ]
-    )
+    return np.column_stack([*tone_changes, crash, fill, repeat_starts, repeat_ends, change(bars.likeness, _REACH)])

@@ -12,6 +12,8 @@ from cutscore.core import Floats
 FRAMES_A_STEP = 4
 SINGING_RATE = FRAME_RATE / FRAMES_A_STEP
 """Steps a second. Step `k` is centred on `k / SINGING_RATE` seconds."""
+SUNG_CHANCE = 0.35
+"""A passage is sung if the mean chance of a voice in it is at least this."""
 
 
 @cache
