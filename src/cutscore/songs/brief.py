@@ -8,9 +8,10 @@ from cutscore.analysis.models.text import fetch_text_model
 from cutscore.core import Floats, Progress, log
 from cutscore.request import SongOptions
 from cutscore.songs.matching.ranking import Ranked, Ranker
+from cutscore.songs.matching.wish import Wish
 from cutscore.songs.occasions.seeing import occasions_shown
 from cutscore.songs.occasions.telling import rows_named
-from cutscore.songs.occasions.wish import Wish, wish_for
+from cutscore.songs.occasions.wishing import wish_for
 from cutscore.songs.taste.liking import Liking, liking_for
 
 
@@ -37,8 +38,9 @@ def brief_for(ranker: Ranker, options: SongOptions, progress: Progress) -> Brief
     told, liking = rows_named(options.about) if options.about else {}, liking_for(options, progress)
     if not (views := _views(ranker, progress) if options.occasion else None):
         return Brief(ranker, wish_for(ranker.arousal, {}, told, options.about, ranker.rawness), liking)
+    ranker = ranker.seeing(views)
     wish = wish_for(ranker.arousal, occasions_shown(views.embeddings), told, options.about, ranker.rawness)
-    return Brief(ranker.seeing(views), wish, liking)
+    return Brief(ranker, wish, liking)
 
 
 def _views(ranker: Ranker, progress: Progress) -> Views | None:

@@ -28,8 +28,8 @@ from cutscore.songs.library.updating import renew_outdated
 from cutscore.songs.lyrics.embeddings import embed_catalogue, embeddings_of
 from cutscore.songs.lyrics.reading import LyricsFiles
 from cutscore.songs.lyrics.theme import Theme, theme_of
-from cutscore.songs.matching.order import in_order
 from cutscore.songs.matching.ranking import Ranked, Ranker, WordMatch
+from cutscore.songs.order import in_order
 
 
 def ranked_songs(

@@ -28,6 +28,7 @@ TRAITS = (
 )
 
 _CUT_RATE_SECONDS = 30
+_USUAL_MOTION = (-3.5, -3.6, -4.5, -3.3, -3.0, -3.2, -4.2, -3.1, -2.6, -2.8, -3.8, -2.9, 0.0)  # Of unedited footage.
 _SAME_SCENE = 0.5  # Correlation of two pictures' logits.
 _FAINTEST_MOTION = np.array([0.003, 0.003, 0.002, 0.01])  # Below these, the four motion values are noise.
 
@@ -70,6 +71,14 @@ class ClipAnalysis:
         near = np.stack([padded[:-2], values, padded[2:]])
         columns = [near.min(axis=0), near.mean(axis=0), near.max(axis=0), self._cut_rate(), self.content]
         return np.column_stack(columns).astype(np.float32)
+
+    @property
+    def features_as_filmed(self) -> Floats:
+        """The features, but a photo has the motion of a usual clip: that it is still says nothing of its occasion."""
+        features = self.features
+        if self.facts.is_photo:
+            features[:, MOTION_FEATURES] = _USUAL_MOTION
+        return features
 
     def _cut_rate(self) -> Floats:
         """The logarithm of the cuts in the half minute around each frame pair, or in as much of it as there is."""

@@ -1,7 +1,9 @@
 """Whether the song suits the occasion, on the model-labelled sets in occasions_valid.toml and occasions_test.toml."""
 
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -10,12 +12,16 @@ import numpy as np
 
 from cutscore.analysis.cache.analysers import SONG_ANALYSER
 from cutscore.analysis.cache.analysing import analyse_all
+from cutscore.analysis.models.runtime import Network
 from cutscore.analysis.sound.song import SongAnalysis
-from cutscore.core import Progress
+from cutscore.core import Floats, Progress
 from cutscore.edit.footage.material import material_of
 from cutscore.edit.footage.reading import read_footage
 from cutscore.lab.evaluation.figures import Figure, plain, with_interval
 from cutscore.lab.training.index_files import read_index
+from cutscore.lab.training.matcher.corpus import rated_songs
+from cutscore.lab.training.matcher.export import graph_of, module_of
+from cutscore.lab.training.matcher.moods import fit_music_mood
 from cutscore.media.audio import SongSource
 from cutscore.media.discovery import Found
 from cutscore.request import EditOptions, FootageOptions, SongOptions
@@ -23,6 +29,7 @@ from cutscore.request.jobs import EvaluateRequest
 from cutscore.songs.brief import Brief, brief_for
 from cutscore.songs.choosing import ranking
 from cutscore.songs.matching.matcher import load_matcher
+from cutscore.songs.matching.profile import profile_of
 from cutscore.songs.matching.ranking import Pairing, Ranker
 from cutscore.songs.matching.reasons import objection
 
@@ -39,10 +46,14 @@ def evaluate_occasions(request: EvaluateRequest, progress: Progress) -> list[Fig
     rows = [row for row in read_index(folder, "file", "quadrant", "split") if row["split"] == request.split]
     songs = dict[SongSource, SongAnalysis]()
     songs |= analyse_all([Found(folder / row["file"], named=True) for row in rows], SONG_ANALYSER, progress)
+    # The shipped mood head learnt from these songs' labels, so one is fitted that did not.
+    head = fit_music_mood([song for song in rated_songs(folder, progress) if song.split != request.split])
+    unaware = replace(load_matcher(), music_mood=Network(graph_of(*module_of(head))))
+    brief_of = partial(_brief_for, request.data, partial(profile_of, matcher=unaware), progress)
     figures, rates = [], dict[bool, list[float]]({True: [], False: []})
     for case in labels["occasion"]:
         for is_seen, own in rates.items():
-            brief = _brief(request.data, case["footage"], progress, is_seen=is_seen)
+            brief = brief_of(case["footage"], is_seen=is_seen)
             libraries = _libraries(case, np.random.default_rng(request.seed))
             firsts = (_first(brief, {folder / name: songs[folder / name] for name in each}) for each in libraries)
             own.append(float(np.mean([first.path.name in case["suitable"] for first in firsts])))
@@ -50,14 +61,17 @@ def evaluate_occasions(request: EvaluateRequest, progress: Progress) -> list[Fig
     figures.insert(0, with_interval("a suitable song comes first", np.array(rates[True])))
     figures.insert(1, with_interval("the same with --no-occasion", np.array(rates[False])))
 
-    briefs = {name: _brief(request.data, photos, progress) for name, photos in labels["checks"].items()}
+    briefs = {name: brief_of(photos) for name, photos in labels["checks"].items()}
     quadrants = {row["file"]: row["quadrant"] for row in rows}
     return figures + [plain(f"check: {name}", passed, 1) for name, passed in _checks(briefs, songs, quadrants)]
 
 
-def _brief(data: Path, names: Sequence[str], progress: Progress, *, is_seen: bool = True) -> Brief:
+def _brief_for(
+    data: Path, profile: Callable[[Floats], Floats], progress: Progress, names: Sequence[str], *, is_seen: bool = True
+) -> Brief:
     footage = read_footage([Found(data / name, named=True) for name in names], FootageOptions(), progress)
     ranker = Ranker(load_matcher(), footage.story, material_of(footage, EditOptions()).prominence)
+    ranker.profile_of = profile
     return brief_for(ranker, SongOptions(occasion=is_seen, taste=False), progress)
 
 

@@ -13,7 +13,7 @@ from cutscore.songs.matching.matcher import Matcher
 
 _EXCERPT_REACH = 4  # Segments either side: the head learnt from excerpts of 16 s.
 # About the means over unedited footage, and one and a half standard deviations. Valence leans from sad to calm.
-_PSEUDO_CENTRE, _PSEUDO_RANGE = np.array([0.3, -0.1]), np.array([0.5, 1.1])
+_PSEUDO_CENTRE, _PSEUDO_RANGE = np.array([0.4, -0.4]), np.array([0.4, 1.1])
 _IMAGE_VALENCE_CENTRE, _IMAGE_VALENCE_RANGE = 0.02, 0.28
 _USUAL_SPEED, _STILLNESS, _LOG_SPEED_RANGE = 0.055, 0.1, 1.4  # Of unedited footage.
 

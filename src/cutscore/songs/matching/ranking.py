@@ -1,9 +1,8 @@
 """Ranks songs for footage, in both of the paper's scenarios."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +22,7 @@ from cutscore.songs.matching.mood import Emotion, footage_arousal, footage_valen
 from cutscore.songs.matching.profile import Lift, profile_of
 from cutscore.songs.matching.selection import Selection, select_segments
 from cutscore.songs.matching.stretches import Songs, best_stretches, slot_middles
-from cutscore.songs.occasions.wish import Wish
+from cutscore.songs.matching.wish import Wish
 
 _SEED_SPREAD = 0.03  # Against target costs of about 0.5: enough to swap near-equal segments, and no more.
 _BEST_SHARE = 0.25  # Of the usual videos, for the hubness penalty.
@@ -47,15 +46,13 @@ class Pairing:
     start: float
     """Seconds into the song."""
     length: float
+    profile: Floats
+    """That of the whole song."""
     words: WordMatch | None = None
     wish: Wish | None = None
     """What the song was judged by, if that is more than the footage's energy."""
     liked: str | None = None
     """How the user's taste lifted it, in words."""
-
-    @cached_property
-    def profile(self) -> Floats:
-        return profile_of(self.song.features)
 
     @property
     def track(self) -> int | None:
@@ -85,9 +82,10 @@ class Ranker:
     def __init__(self, matcher: Matcher, story: Story, weights: Floats | None = None) -> None:
         """`weights` say how much each segment counts. By default that is its share of the story."""
         self.matcher, self.story = matcher, story
+        self.profile_of: Callable[[Floats], Floats] = profile_of  # The lab puts in one that has not met its songs.
         self.weights = story.weights if weights is None else weights
         self.pseudo = np.concatenate([matcher.pseudo_song(clip.features) for clip in story.clips])
-        # These two never go by embeddings, so that a song gives the same edit whether or not it had rivals.
+        # This never goes by embeddings, so that a song gives the same edit whether or not it had rivals.
         self.whole = np.average(self.pseudo, axis=0, weights=self.weights, keepdims=True).astype(np.float32)
         self.arousal = footage_arousal(matcher, story, self.weights, self.pseudo)
 
@@ -102,10 +100,15 @@ class Ranker:
         return typical_views(self.story, self.weights, progress)
 
     def seeing(self, views: Views) -> Ranker:
-        """A ranker whose pseudo song also goes by what the views show."""
+        """A ranker whose pseudo song also goes by what the views show, and for which photos are not calm for being still."""
         seen, embeddings = copy(self), np.split(views.nearest(self.story), self.story.first_segments[1:-1])
-        pictures = map(with_embeddings, (clip.features for clip in self.story.clips), embeddings, strict=True)
+        pictures = map(with_embeddings, (clip.features_as_filmed for clip in self.story.clips), embeddings, strict=True)
         seen.pseudo = np.concatenate(list(map(self.matcher.pseudo_song, pictures)))
+        is_filmed = np.array([not clip.facts.is_photo for clip in self.story.clips])[self.story.clip_of]
+        if not is_filmed.all():
+            filmed = self.weights * is_filmed
+            arousal = footage_arousal(self.matcher, self.story, filmed, self.pseudo) if filmed.any() else 0
+            seen.arousal = arousal * float(filmed.sum() / self.weights.sum())
         return seen
 
     def emotion(self, views: Views) -> Emotion:
@@ -174,7 +177,7 @@ class Ranker:
 
     def _pair(self, path: Path, song: SongAnalysis, length: float) -> Pairing:
         start = best_stretches(Songs.of_one(song), self.fit_of(song), np.array([length]))
-        return Pairing(path, song, float(start.seconds[0]), length)
+        return Pairing(path, song, float(start.seconds[0]), length, self.profile_of(song.features))
 
     def _hubness_penalty(self, pairing: Pairing, usual: Floats | None) -> float:
         if usual is None:

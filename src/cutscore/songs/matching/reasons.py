@@ -13,7 +13,7 @@ from cutscore.core import Floats
 from cutscore.songs.matching.mood import Emotion
 from cutscore.songs.matching.profile import KIND, MOOD
 from cutscore.songs.matching.ranking import Pairing, Ranker
-from cutscore.songs.occasions.wish import Wish, wish_for
+from cutscore.songs.matching.wish import Wish
 
 GENRES = {
     "hip-hop": "hip-hop",
@@ -37,7 +37,7 @@ _CLEAR_PULSE = 0.25
 
 
 def reason_for(ranker: Ranker, pairing: Pairing) -> str:
-    wish, song = pairing.wish or wish_for(ranker.arousal), Emotion(*pairing.profile[MOOD])
+    wish, song = pairing.wish or Wish(Emotion(0, ranker.arousal), {}, 0), Emotion(*pairing.profile[MOOD])
     verdict = objection(wish, pairing) or _NEAR_VERDICTS[_energy_gap(wish, song)]
     words = f" Its words suit {pairing.words.subject}." if pairing.words else ""
     liked = f" {pairing.liked}" if pairing.liked else ""
@@ -65,7 +65,7 @@ def _call(ranker: Ranker, wish: Wish) -> str:
     if wish.about:
         return f'You asked for "{wish.about}", which calls for {energy}.'
     if wish.occasion:
-        return f"The footage looks like {wish.occasion.name}, which calls for {wish.occasion.calls_for}."
+        return f"The footage looks like {wish.occasion}, which calls for {wish.calls_for}."
     mean = dict(zip(MEASURES, np.average(ranker.story.measures, axis=0, weights=ranker.weights), strict=True))
     light = _adjective(mean["lightness"], (0.3, 0.5), ("dark", "evenly lit", "bright"))
     colour = _adjective(mean["saturation"], (0.09, 0.2), ("muted", "natural", "vivid"))

@@ -15,7 +15,7 @@ from cutscore.songs.filters import card_of, song_filter
 from cutscore.songs.matching.profile import profile_of
 from cutscore.songs.matching.ranking import Pairing, Ranker
 from cutscore.songs.matching.reasons import reason_for
-from cutscore.songs.occasions.wish import Wish
+from cutscore.songs.matching.wish import Wish
 from cutscore.songs.splicing import splice
 from cutscore.studio.editing.questions import Answer, Question, Terms
 from cutscore.studio.editing.settings import Settings

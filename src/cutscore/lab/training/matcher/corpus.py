@@ -160,6 +160,10 @@ def _read_footage(rows: list[Row], progress: Progress) -> list[Floats]:
     return [with_embeddings(clip.features, _embeddings(row, clip, progress)) for row, clip in clips]
 
 
+def rated_songs(folder: Path, progress: Progress) -> list[Rated]:
+    return _read_songs(_index(folder, quadrant=_QUADRANTS), progress)
+
+
 def _read_songs(rows: list[Row], progress: Progress) -> list[Rated]:
     songs = zip(rows, _analysed(rows, SONG_ANALYSER, progress), strict=True)
     return [
