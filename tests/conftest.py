@@ -15,6 +15,9 @@ from cutscore.analysis.models.detector import DETECTOR
 from cutscore.analysis.models.siglip import prepare_for_phrases, prepare_for_pictures
 from cutscore.analysis.models.whisper import prepare_whisper
 from cutscore.core import quiet
+from cutscore.core.imports import slow_imports
+from cutscore.core.workers import local
+from cutscore.media.writer import AAC_OPTIONS
 from support.making import groove, scenery, write_clip, write_song
 from support.recognition import embed_blindly, observe_blindly
 
@@ -33,6 +36,8 @@ settings.load_profile("seeded")
 def pytest_sessionstart(session):
     # Each core has a test of its own, and idle threads would spin.
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
+    local._IDLE_SECONDS = 3600  # A worker that ended would have to import and load its models again.
+    gc.set_threshold(50_000)
     if not hasattr(session.config, "workerinput"):  # Once, before the workers could race for it.
         with ThreadPoolExecutor() as threads:
             jobs = fetch_backbone, prepare_for_pictures, DETECTOR.prepare, prepare_whisper
@@ -40,14 +45,22 @@ def pytest_sessionstart(session):
         prepare_for_phrases(quiet)  # It reads the same download as the pictures' half.
 
 
-def pytest_collection_finish():
-    """With torch imported there are millions of objects, which the garbage collector need not search so often."""
-    gc.set_threshold(50_000)
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    with slow_imports():
+        return (yield)
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _cache_of_our_own(tmp_path_factory):
     os.environ["CUTSCORE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True)
+def _quick_sound(request, monkeypatch):
+    """Tones cannot fill AAC's bit rate, and the encoder would try each frame five times. This makes it try once."""
+    if not request.node.get_closest_marker("true_sound"):
+        monkeypatch.setitem(AAC_OPTIONS, "bt", "0")
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from PIL import Image
 
 from support.drawings import rainbow, smiley
 from support.making import write_clip
-from support.reading import run
+from support.reading import invoke
 from support.speaking import talking
 
 
@@ -16,7 +16,7 @@ def test_scenes_and_sentences_are_reported_and_drawn(tmp_path):
     clip = write_clip(
         tmp_path / "clip.mp4", 7, paint=lambda time: rainbow(time) if time < 3 else smiley(time), sound=sound
     )
-    report = json.loads(run("analyze", clip, "--json", "-o", tmp_path / "chart.png").stdout)
+    report = json.loads(invoke("analyze", clip, "--json", "-o", tmp_path / "chart.png").stdout)
     scenes = [(scene["start"], scene["end"], scene["things"][0]) for scene in report["scenes"]]
     assert scenes == [(0, 3, "a rainbow"), (3, 7, "a face")]
     (sentence,) = report["sentences"]

@@ -17,7 +17,7 @@ from cutscore.media import discovery
 from cutscore.request import FootageOptions
 from support.drawings import chessboard, rainbow
 from support.making import write_clip
-from support.reading import run
+from support.reading import invoke
 
 
 def places(moments):
@@ -69,7 +69,7 @@ def test_people_are_also_sought_by_the_detector(drawn, empty_cache):
 
 
 def test_the_command_prints_json_and_draws_a_sheet(drawn, tmp_path):
-    (moment,) = json.loads(run("find", "a chessboard", drawn, "--json", "--sheet", tmp_path / "sheet.png").stdout)
+    (moment,) = json.loads(invoke("find", "a chessboard", drawn, "--json", "--sheet", tmp_path / "sheet.png").stdout)
     assert moment == {"path": str(drawn / "b.mp4"), "start": 0, "end": 6, "score": pytest.approx(1, abs=0.05)}
     pixels = np.array(Image.open(tmp_path / "sheet.png").convert("RGB")).astype(int)
     assert (abs(pixels - (70, 40, 20)).max(axis=2) < 12).sum() > 15_000

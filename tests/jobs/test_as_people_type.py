@@ -13,7 +13,7 @@ from cutscore.jobs.batch_list import read_rows
 from cutscore.media.playlists import playlist_files
 from cutscore.request import EditOptions, SongFilter
 from cutscore.studio.editing.settings import Settings
-from support.reading import run
+from support.reading import invoke
 
 TITLES = [
     ("cp1251", "Лето на море"),
@@ -36,7 +36,7 @@ def saved(folder, title, encoding, plain_rows=0):
 
 def test_a_length_and_a_dissolve_may_be_clock_times(tmp_path, footage, song):
     options = "--music", song, "--length", "0:09", "--dissolve", "0:00.5", "-o", tmp_path / "plan.json", "--json"
-    assert json.loads(run("make", footage, *options).stdout)["shots"][1]["dissolve"]
+    assert json.loads(invoke("make", footage, *options).stdout)["shots"][1]["dissolve"]
     assert cutscore.load_plan(tmp_path / "plan.json").duration == 9
     assert cutscore.suggest(footage, music=song, length="0:09") == cutscore.suggest(footage, music=song, length=9)
     with pytest.raises(cutscore.UsageError, match="--length must be a time such as"):

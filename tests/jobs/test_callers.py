@@ -14,7 +14,7 @@ from hypothesis import given, strategies as st
 import cutscore
 from cutscore.core.threads import Threads
 from cutscore.core.workers.local import LOCAL
-from support.reading import run, watch
+from support.reading import ONE_WORKER, run, watch
 
 PRELUDE = """
 import multiprocessing, os, sys, threading
@@ -35,7 +35,8 @@ CALLERS = {
 def test_a_call_works_in(tmp_path, short_footage, short_song, empty_cache, caller):
     inputs = *short_footage[:2], short_song
     command = [sys.executable, "-W", "ignore:This process", "-c", PRELUDE + CALLERS[caller], *inputs]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    environment = os.environ | ({} if caller == "a forked child" else ONE_WORKER)
+    result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=120)
     assert (result.returncode, result.stderr) == (0, "")
     assert [len(watch(tmp_path / name).times) for name in ("1.mp4", "2.mp4")] == [60, 60]
 

@@ -16,7 +16,7 @@ from cutscore.cli import app
 from cutscore.edit.footage import exclusions
 from cutscore.edit.footage.exclusions import whole_file
 from support.making import as_frame, fixed_camera, scenery, write_clip
-from support.reading import run
+from support.reading import invoke
 
 SIZE = 320, 180
 
@@ -54,7 +54,7 @@ def live_photo(folder, seconds=2.5, speed=30):
 
 
 def test_a_pattern_that_the_shell_expanded_is_refused(trip):
-    result = run("make", trip, "--exclude", *sorted(trip.glob("private*")), "--music", "songs", "-o", "plan.json")
+    result = invoke("make", trip, "--exclude", *sorted(trip.glob("private*")), "--music", "songs", "-o", "plan.json")
     assert (result.returncode, os.path.exists("plan.json")) == (2, False)
     assert "private2.mp4: follows `--exclude" in result.stderr
 

@@ -12,7 +12,7 @@ import pytest
 
 import cutscore
 from support.making import write_clip
-from support.reading import run, watch
+from support.reading import ONE_WORKER, run, watch
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals and resource limits")
 
@@ -41,7 +41,10 @@ def test_a_stop_loses_nothing(tmp_path, short_footage, short_song, empty_cache, 
     (output := folder / "out.mp4").write_text("an earlier result")
     make = "make", *short_footage, "--music", short_song, "--length", 4, "-o", output, "--overwrite", "--encode"
     command = [sys.executable, "-c", STOPPED_AT_A_STAGE, stage, *map(str, [getattr(signal, name).value, *make])]
-    result = subprocess.run(command, capture_output=True, text=True, start_new_session=True, timeout=120)
+    environment = os.environ | (ONE_WORKER if stage == "Rendering" else {})
+    result = subprocess.run(
+        command, capture_output=True, text=True, env=environment, start_new_session=True, timeout=120
+    )
     assert result.returncode != 0
     assert "Traceback" not in result.stderr
     assert output.read_text() == "an earlier result"

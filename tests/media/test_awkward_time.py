@@ -17,10 +17,9 @@ pytestmark = pytest.mark.usefixtures("without_recognition")
 
 @pytest.fixture(scope="module")
 def hush(tmp_path_factory):
-    """A hum that leaves the clicks to be heard. With a faint hiss, it takes half as long to encode."""
+    """A hum that leaves the clicks to be heard."""
     hum = 0.1 * np.sin(500 * np.pi * np.arange(40 * SOUND_RATE) / SOUND_RATE)
-    hiss = np.random.default_rng(0).normal(0, 0.001, len(hum))
-    return write_song(tmp_path_factory.mktemp("hush") / "hush.wav", hum + hiss)
+    return write_song(tmp_path_factory.mktemp("hush") / "hush.flac", hum)
 
 
 def check_marks(clip, song, seconds, flashes, heard=None):

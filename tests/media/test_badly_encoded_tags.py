@@ -8,7 +8,7 @@ import cutscore
 from cutscore.analysis.sound.song import analyse_song
 from cutscore.media.references import picture_reference
 from support.making import groove, write_clip, write_song
-from support.reading import run
+from support.reading import invoke
 
 NAMES = "title", "artist", "genre", "lyrics", "comment", "timecode", "date", "QQQ"
 
@@ -27,7 +27,7 @@ def spoiled_song(tmp_path):
 def test_a_songs_tags_reach_the_library_and_json(spoiled_song, short_footage, empty_cache):
     facts = analyse_song(spoiled_song).facts
     assert (facts.title, facts.artist, facts.genre, facts.lyrics) == ("caf",) * 4
-    result = run("suggest", short_footage[0], "--music", spoiled_song.parent, "--json")
+    result = invoke("suggest", short_footage[0], "--music", spoiled_song.parent, "--json")
     assert result.returncode == 0, result.stderr
     assert '"caf"' in json.dumps(json.loads(result.stdout))
 

@@ -1,6 +1,5 @@
 """Copying packets and encoding are two ways to render one plan."""
 
-import shutil
 from fractions import Fraction
 
 import av
@@ -15,6 +14,7 @@ from cutscore.edit.beat_editor.shortlist import shortlist
 from cutscore.edit.footage.reading import read_footage
 from cutscore.media.discovery import FOOTAGE, find
 from cutscore.request import EditOptions
+from support.browsing import CHROMIUM
 from support.making import SOUND_RATE
 from support.plans import plan_of, rendered, unfaded
 from support.reading import hear
@@ -52,7 +52,7 @@ def test_like_clips_are_copied_and_show_exactly_the_planned_frames(made, footage
     assert copied.complaints == []
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 @pytest.mark.parametrize("encode", [False, True])
 def test_the_result_plays_and_seeks_in_a_browser(made, tmp_path, encode):
     cutscore.render(made[0].but(fade_out=0), output=tmp_path / "out.mp4", encode=encode)
@@ -78,7 +78,7 @@ def test_the_result_plays_and_seeks_in_a_browser(made, tmp_path, encode):
     frames = [400, *made[0].cut_frames[1:-1], *(frame - 1 for frame in made[0].cut_frames[1:]), 3]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--allow-file-access-from-files"]
+            executable_path=CHROMIUM, args=["--allow-file-access-from-files", "--disable-gpu"]
         )
         page = browser.new_page()
         page.goto((tmp_path / "page.html").as_uri())

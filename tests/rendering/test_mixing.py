@@ -23,7 +23,7 @@ HISS = np.diff(np.random.default_rng(0).normal(size=len(TIME) + 1))
 
 @pytest.fixture(scope="module")
 def hum(tmp_path_factory):
-    return write_song(tmp_path_factory.mktemp("hum") / "hum.wav", 0.3 * np.sin(2 * np.pi * 250 * TIME))
+    return write_song(tmp_path_factory.mktemp("hum") / "hum.flac", 0.3 * np.sin(2 * np.pi * 250 * TIME))
 
 
 @pytest.fixture(scope="module")
@@ -110,6 +110,7 @@ def test_music_ends_in_silence_under_the_closing_fade(ticking, hum):
     ],
     ids=["bright", "hard-limited", "bright and hard-limited", "very quiet"],
 )
+@pytest.mark.true_sound
 def test_a_video_is_at_one_loudness_with_its_true_peaks_clear_of_full_scale(ticking, tmp_path, make):
     song = write_song(tmp_path / "song.wav", make(groove(120, 4)), codec="pcm_f32le")
     cutscore.render(plan_of([(ticking, 0, Fraction(4))], song, size=(64, 36)), output=tmp_path / "out.mp4")

@@ -8,6 +8,8 @@ from support.plans import plan_of
 from support.reading import hear
 from support.speaking import talking
 
+pytestmark = pytest.mark.true_sound
+
 
 def decibels(samples):
     return 10 * np.log10(np.mean(samples**2) + 1e-12)
@@ -20,7 +22,7 @@ def test_the_meter_reads_the_standards_reference_tone():
 
 @pytest.mark.parametrize("gain", [0.01, 0.03, 1, 8])
 def test_any_song_comes_out_at_one_loudness_and_fades_where_it_is_cut_short(tmp_path, footage, gain):
-    song = write_song(tmp_path / "song.wav", np.tanh(gain * groove(120, 20)))
+    song = write_song(tmp_path / "song.flac", np.tanh(gain * groove(120, 20)))
     cutscore.make(footage, music=song, length=10, output=tmp_path / "out.mp4")
     samples = hear(tmp_path / "out.mp4")
     assert integrated_loudness([samples], SOUND_RATE) == pytest.approx(-14, abs=1)
@@ -45,7 +47,7 @@ LINES = {0.3: "We walked along the river all morning, and then we all had lunch 
 def test_kept_speech_stands_clear_of_the_music(tmp_path, footage, gain):
     """The music is one high tone, so that the two can be told apart in the mix."""
     time = np.arange(30 * SOUND_RATE) / SOUND_RATE
-    song = write_song(tmp_path / "tone.wav", 0.5 * np.sin(2 * np.pi * 3500 * time))
+    song = write_song(tmp_path / "tone.flac", 0.5 * np.sin(2 * np.pi * 3500 * time))
     room = np.random.default_rng(0).normal(0, gain / 100, 6 * SOUND_RATE)
     talk = write_clip(tmp_path / "talk.mp4", 6, seed=9, sound=14 * gain * talking(LINES, 6)[0] + room)
     hiss = write_clip(tmp_path / "hiss.mp4", 6, seed=10, sound=5 * room)

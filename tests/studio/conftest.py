@@ -24,10 +24,10 @@ def launch(tmp_path):
 
 @pytest.fixture(scope="session")
 def songs(tmp_path_factory):
-    """Two of 10 s, which leaves most of the footage to spare."""
+    """Two of 10 s, which leaves most of the footage to spare. FFmpeg opens 24 bits far sooner than 16."""
     folder = tmp_path_factory.mktemp("songs")
     return [
-        write_song(folder / f"{name}.wav", groove(tempo, 10), tags={"title": name})
+        write_song(folder / f"{name}.wav", groove(tempo, 10), codec="pcm_s24le", tags={"title": name})
         for name, tempo in [("Walk", 120), ("Run", 150)]
     ]
 

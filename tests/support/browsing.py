@@ -3,12 +3,16 @@
 import base64
 import io
 import re
+import shutil
 
 import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
 from support.reading import Watched
+
+# The shell draws no toolbars, which in the whole browser cost more than the page does.
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 
 _PICTURE = """() => {
   const canvas = Object.assign(document.createElement("canvas"), { width: 320, height: 180 });

@@ -14,6 +14,7 @@ import numpy as np
 SOUND_RATE = 48000
 NUMBER_BITS, SEED_BITS = 11, 5
 FAST = {"preset": "ultrafast", "g": "30", "bf": "2", "x264-params": "scenecut=0:stitchable=1:b-adapt=0", "qp": "24"}
+FAST |= {"slices": "2"}  # As many cameras write a frame.
 
 
 def scenery(seed, size, speed=30):
@@ -48,13 +49,13 @@ def fixed_camera(take, size=(320, 180)):
 def marked(picture, time, number=0, seed=0):
     picture = picture.copy()
     height, width = picture.shape[:2]
-    picture[: height // 10] = 252, 0, 0
+    picture[: height // 10] = np.tile(np.uint8([252, 0, 0]), (width, 1))  # Whole rows are quicker to copy.
     if time % 1 < Fraction(99, 1000):
         reach = min(width, height) // 8
         picture[height // 2 - reach : height // 2 + reach, width // 2 - reach : width // 2 + reach] = 255
     code = number | seed << NUMBER_BITS
     bits = code >> (np.arange(width) * (NUMBER_BITS + SEED_BITS) // width) & 1
-    picture[-(height // 12) :] = 235 * bits[:, None]
+    picture[-(height // 12) :] = np.uint8(235 * bits[:, None]).repeat(3, axis=1)
     return picture
 
 
@@ -104,6 +105,7 @@ def write_clip(
             if number == 0:
                 encoder = stream.codec_context
                 encoder.width, encoder.height, encoder.pix_fmt = frame.width, frame.height, pixels
+                encoder.thread_count = 1  # Threads cost more than they save on pictures this small.
                 if setup:
                     setup(stream)
             frame.pts, frame.time_base = round((time + clock_start) * rate), 1 / rate

@@ -1,15 +1,20 @@
 """Reading a written file back with PyAV alone."""
 
 import hashlib
+import io
 import os
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from unittest.mock import patch
 
 import av
 import numpy as np
+import pytest
 from av.video.reformatter import VideoReformatter
 
+from cutscore import cli
 from support.making import NUMBER_BITS, SEED_BITS, SOUND_RATE
 
 ONE_WORKER = {"PYTHON_CPU_COUNT": "1"}
@@ -89,6 +94,21 @@ def run(*arguments, environment=None, **options):
     command = [sys.executable, "-m", "cutscore", *map(str, arguments)]
     environment = os.environ | ONE_WORKER | (environment or {})
     return subprocess.run(command, capture_output=True, text=True, env=environment, **options)
+
+
+def invoke(*arguments, cwd="."):
+    """As `run`, but in this process, whose imports and workers save some seconds."""
+    with (
+        patch.object(sys, "argv", ["cutscore", *map(str, arguments)]),
+        patch.object(cli, "end_on_signals"),
+        patch.object(cli.log, "handlers", []),
+        chdir(cwd),
+        redirect_stdout(io.StringIO()) as stdout,
+        redirect_stderr(io.StringIO()) as stderr,
+        pytest.raises(SystemExit) as ending,
+    ):
+        cli.main()
+    return subprocess.CompletedProcess(arguments, ending.value.code, stdout.getvalue(), stderr.getvalue())
 
 
 def _as_shown(frame, converter):

@@ -17,7 +17,7 @@ from PIL import Image
 import cutscore
 from cutscore.plan.storage import plan_bytes
 from support.otio import ask_otio
-from support.reading import hear, run, watch
+from support.reading import hear, invoke, watch
 
 FILM, NTSC = Fraction(24000, 1001), Fraction(30000, 1001)
 SUFFIXES = [".otio", ".xml", ".edl", ".fcpxml"]
@@ -288,7 +288,7 @@ def test_what_cannot_be_written_is_refused(camera, plan_of, tmp_path, suffix, ra
 def test_the_command_writes_a_timeline_and_warns_on_stderr(camera, plan_of, tmp_path):
     plan = plan_of(25, [(camera(25), 0, 75, {"steady": True})], music=SCORE)
     (tmp_path / "cut.json").write_bytes(plan_bytes(plan, tmp_path))
-    result = run("render", "cut.json", "-o", "cut.XML", cwd=tmp_path)
+    result = invoke("render", "cut.json", "-o", "cut.XML", cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "cut.XML does not carry steadying.\n")
     assert "cut.XML.wav" in result.stdout
     linked = [path_of(url.text) for url in ElementTree.parse(tmp_path / "cut.XML").iter("pathurl")]

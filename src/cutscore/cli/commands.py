@@ -10,6 +10,7 @@ import click
 import cutscore
 from cutscore.cli.stray_paths import check_stray_paths
 from cutscore.cli.terminal import print_json, progress_bars, say
+from cutscore.core.imports import slow_imports
 
 _LISTED_FIRST = ("music", "library", "length", "output")
 
@@ -47,7 +48,8 @@ class Command(click.Command):
     @override
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         if not self.params:
-            fields = getattr(import_module("cutscore.request.jobs"), self._model).model_fields
+            with slow_imports():
+                fields = getattr(import_module("cutscore.request.jobs"), self._model).model_fields
             names = sorted(self._only or fields, key=lambda name: name not in _LISTED_FIRST)
             made = (self._parameter(name, fields[name]) for name in names)
             self.params = [*made, *[json_option()] * self._has_json]
@@ -64,7 +66,9 @@ class Command(click.Command):
     def invoke(self, ctx: click.Context) -> None:
         given = self._fixed | {name: value for name, value in ctx.params.items() if value not in (None, ())}
         as_json = given.pop("json", False)
-        result = self.run(getattr(cutscore, self._call), given, as_json=as_json)
+        with slow_imports():
+            call = getattr(cutscore, self._call)
+        result = self.run(call, given, as_json=as_json)
         if as_json:
             print_json(result)
         for line in self._summary(result, given):  # A summary may end in an error, which counts with --json too.

@@ -22,6 +22,8 @@ from cutscore.media.pictures import Size
 SAMPLE_RATE = 48000
 VIDEO_FORMATS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska"}
 AUDIO_FORMATS = {".wav": "wav", ".flac": "flac"}
+AAC_OPTIONS = {"aac_coder": "fast"}
+"""The default search takes twice as long, and helps only low rates."""
 
 _SOUND_CODECS = {"wav": "pcm_s16le", "flac": "flac"}
 
@@ -77,8 +79,7 @@ def encoded_sound(container: OutputContainer, blocks: Iterable[Floats]) -> Packe
     stream: Any = container.add_stream(codec, SAMPLE_RATE, layout="stereo")
     if codec == "aac":
         stream.codec_context.bit_rate = 256_000
-        # The default search takes several times as long, and helps only low rates.
-        stream.codec_context.options = {"aac_coder": "fast"}
+        stream.codec_context.options = dict(AAC_OPTIONS)
     return (packet for frame in chain(frames_of(blocks, SAMPLE_RATE), [None]) for packet in stream.encode(frame))
 
 

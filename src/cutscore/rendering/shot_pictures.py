@@ -8,8 +8,8 @@ from itertools import islice, repeat
 
 import numpy as np
 
-from cutscore.analysis.footage.bars import trimmed
 from cutscore.analysis.footage.picture import FLOW_AREA
+from cutscore.analysis.footage.trims import trimmed
 from cutscore.core import Floats
 from cutscore.core.streams import forked
 from cutscore.media.colour import STANDARD, Colour

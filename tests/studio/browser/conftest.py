@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from cutscore.request.jobs import StudioRequest
 from cutscore.studio.launch import serving
-from support.browsing import Editor
+from support.browsing import CHROMIUM, Editor
 from support.studio import PATIENCE_SECONDS, Studio
 
 # Chromium would imitate a graphics chip, and keep threads for speed that only cost time on a busy machine.
@@ -21,12 +21,10 @@ _NUMBERS = count(1)
 
 @pytest.fixture(scope="package")
 def browser():
-    # The shell draws no toolbars, which in the whole browser cost more than the studio's page does.
-    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-    assert program, "these tests need Debian's chromium-headless-shell: see .ci/run"
+    assert CHROMIUM, "these tests need Debian's chromium-headless-shell: see .ci/run"
     expect.set_options(timeout=1000 * PATIENCE_SECONDS / 2)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=_FLAGS)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_FLAGS)
 
 
 @pytest.fixture(scope="package")

@@ -1,15 +1,9 @@
 """Finds the black bars of a letterbox or a pillarbox surely enough to take them off, which a dark scene must not be."""
 
-import math
-from typing import Any
-
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from cutscore.analysis.footage.clip import BARS, TRAITS, ClipAnalysis
 from cutscore.core import Flags, Floats, Pixels
-from cutscore.plan.shot import NO_TRIM, Trim
 
 UNCLEAR = -1.0
 """In place of a bar's thickness, where a picture is dark at that side and shows no straight edge."""
@@ -21,7 +15,6 @@ _SOFT_LINES = 2  # Shrinking spreads an edge over so many.
 _THICKEST = 0.4  # A wide film on an upright screen leaves 0.38 at each side.
 _MOST_OFF_CENTRE = 0.12
 _LEAST_WINDOW = 0.25  # Of the area, between four bars. Less is a caption or a lit window.
-_COLUMNS = [TRAITS.index(name) for name in BARS]
 
 
 def bars_in(picture: Pixels) -> list[float]:
@@ -33,25 +26,6 @@ def bars_in(picture: Pixels) -> list[float]:
     (left, right), (top, bottom) = _pair(lit.T), _pair(lit)
     is_small = (1 - max(left + right, 0)) * (1 - max(top + bottom, 0)) < _LEAST_WINDOW
     return [UNCLEAR] * 4 if is_small and min(left, top) > 0 else [left, top, right, bottom]
-
-
-def trim_for(clip: ClipAnalysis, start: float, end: float) -> Trim:
-    """The bars between two times. A take keeps its bars, so every frame pair from cut to cut has a say."""
-    takes = clip.sampling.takes
-    seen = clip.traits[np.isin(takes, takes[clip.sampling.segments_in(start, end)])][:, _COLUMNS]
-    thinnest = np.where(seen == UNCLEAR, np.inf, seen).min(axis=0)
-    left, top, right, bottom = (0 if math.isinf(share) else round(share, 4) for share in thinnest.tolist())
-    return Trim(left=left, top=top, right=right, bottom=bottom)
-
-
-def trimmed(values: NDArray[Any], trim: Trim) -> NDArray[Any]:
-    """What a trim leaves of a picture or a flow, shaped (rows, columns, ...)."""
-    if trim == NO_TRIM:
-        return values
-    rows, columns = values.shape[:2]
-    width, height = trim.size_of((columns, rows))
-    left, top = min(round(trim.left * columns), columns - width), min(round(trim.top * rows), rows - height)
-    return values[top : top + height, left : left + width]
 
 
 def _pair(lit: Flags) -> tuple[float, float]:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from cutscore.analysis.footage.bars import trim_for
 from cutscore.analysis.footage.clip import ClipAnalysis
+from cutscore.analysis.footage.trims import trim_for
 from cutscore.media.facts import ClipFacts
 from cutscore.media.pictures import Size
 

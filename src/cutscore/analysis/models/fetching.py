@@ -3,11 +3,11 @@
 import hashlib
 import time
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-from filelock import FileLock
-
 from cutscore.core import CutscoreError, Progress, log, quiet
+from cutscore.core.digests import stamp_of
 from cutscore.core.outputs import make_folder
 from cutscore.core.paths import models_folder
 
@@ -43,6 +43,8 @@ class Published:
         file = self.folder / self.name
         if self._is_intact(file):
             return file
+        from filelock import FileLock  # Slow to import, and a worker never needs it.
+
         make_folder(file.parent)
         begun = file.with_name(f"{file.name}.part")
         try:
@@ -58,10 +60,7 @@ class Published:
         return file
 
     def _is_intact(self, file: Path) -> bool:
-        if not file.is_file() or file.stat().st_size != self.size:
-            return False
-        with file.open("rb") as content:
-            return hashlib.file_digest(content, "sha256").hexdigest() == self.sha256
+        return file.is_file() and file.stat().st_size == self.size and _sha256(file, stamp_of(file)) == self.sha256
 
     def _download(self, begun: Path, progress: Progress) -> None:
         import httpx2  # Slow to import, and needed once.
@@ -103,6 +102,13 @@ class Published:
             f"cannot download {self.what}, {self.repository} ({_megabytes(self.size)}, needed once): "
             f"{cause_and_advice} this again, or put its {self.name} in {self.folder}"
         )
+
+
+@cache
+def _sha256(file: Path, stamp: str) -> str:
+    """Each job checks its models, so one that has kept its stamp is read only once."""
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
 
 
 def _megabytes(size: int) -> str:

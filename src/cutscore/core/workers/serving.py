@@ -13,6 +13,7 @@ import cloudpickle
 
 from cutscore.core.ending import end_now
 from cutscore.core.errors import CutscoreError
+from cutscore.core.imports import slow_imports
 
 
 def _serve() -> None:
@@ -43,7 +44,8 @@ def _listen(pipe: BinaryIO, requests: SimpleQueue[bytes]) -> None:
 def _outcome(request: bytes) -> bytes:
     """The pickle of a call's result and of its error, one of which is None."""
     try:
-        call, folder = pickle.loads(request)
+        with slow_imports():  # Unpickling a call imports its module.
+            call, folder = pickle.loads(request)
         os.chdir(folder)
         return cloudpickle.dumps((call(), None))
     except Exception as error:

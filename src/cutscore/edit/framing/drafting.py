@@ -1,7 +1,7 @@
 """How a shot is framed by what the skim saw. `close_looks.py` then aims a crop better."""
 
-from cutscore.analysis.footage.bars import trim_for
 from cutscore.analysis.footage.story import ClipRange
+from cutscore.analysis.footage.trims import trim_for
 from cutscore.edit.footage.material import Material
 from cutscore.edit.framing.panoramas import is_panned, needs_pan, pan
 from cutscore.edit.retouching import WORTH_STABILISING, drifting, resting_view

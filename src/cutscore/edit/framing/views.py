@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cutscore.analysis.footage.bars import trimmed
+from cutscore.analysis.footage.trims import trimmed
 from cutscore.analysis.subjects.boxes import areas
 from cutscore.analysis.subjects.flow import swing
 from cutscore.analysis.subjects.observing import Observations
