@@ -70,11 +70,17 @@ def empty_cache(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def without_recognition(tmp_path_factory, monkeypatch):
-    """Spares the image-text model and the detector, a second for each frame. The results go to a cache apart."""
+def without_detection(tmp_path_factory, monkeypatch):
+    """Spares the detector, half a second for each frame. The results go to a cache apart."""
+    monkeypatch.setenv("CUTSCORE_CACHE", str(tmp_path_factory.getbasetemp() / "cache without detection"))
+    monkeypatch.setitem(vars(SUBJECTS_ANALYSER), "run", as_one_task(observe_blindly))
+
+
+@pytest.fixture
+def without_recognition(tmp_path_factory, monkeypatch, without_detection):
+    """Spares the image-text model too."""
     monkeypatch.setenv("CUTSCORE_CACHE", str(tmp_path_factory.getbasetemp() / "cache without recognition"))
     monkeypatch.setitem(vars(FRAME_ANALYSER), "run", as_one_task(embed_blindly))
-    monkeypatch.setitem(vars(SUBJECTS_ANALYSER), "run", as_one_task(observe_blindly))
 
 
 @pytest.fixture(scope="session")

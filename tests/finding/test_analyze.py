@@ -11,7 +11,7 @@ from support.reading import invoke
 from support.speaking import talking
 
 
-def test_scenes_and_sentences_are_reported_and_drawn(tmp_path):
+def test_scenes_and_sentences_are_reported_and_drawn(tmp_path, without_detection):
     sound, [(start, end)] = talking({2.0: "Look at the beautiful rainbow over there."}, 7)
     clip = write_clip(
         tmp_path / "clip.mp4", 7, paint=lambda time: rainbow(time) if time < 3 else smiley(time), sound=sound

@@ -62,9 +62,9 @@ def test_nothing_is_an_answer(drawn, text):
     assert cutscore.find(text, drawn) == []
 
 
-def test_people_are_also_sought_by_the_detector(drawn, empty_cache):
-    stages = set()
-    assert cutscore.find("people", drawn / "a.mp4", progress=lambda stage, *_: stages.add(stage)) == []
+def test_people_are_also_sought_by_the_detector(tmp_path, empty_cache):
+    stages, clip = set(), write_clip(tmp_path / "rainbow.mp4", 2, paint=rainbow, sound=False)
+    assert cutscore.find("people", clip, progress=lambda stage, *_: stages.add(stage)) == []
     assert "Looking for subjects" in stages
 
 

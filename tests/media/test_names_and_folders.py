@@ -31,10 +31,10 @@ def test_any_name_serves_for_input_and_output(tmp_path, monkeypatch, footage, so
     assert len(watch(tmp_path / f"{name}.mp4").codes) == 60
 
 
-def test_a_name_survives_a_plain_locale(tmp_path):
-    clip = write_clip(tmp_path / NAMES[0], 1)
-    result = run("analyze", clip, "--json", environment={"LC_ALL": "C"})
-    assert json.loads(result.stdout)["path"] == str(clip)
+def test_a_name_survives_a_plain_locale(tmp_path, short_song):
+    clip, options = write_clip(tmp_path / NAMES[0], 2), ["--music", short_song, "-o", tmp_path / "plan.json", "--json"]
+    result = run("make", clip, *options, environment={"LC_ALL": "C"})
+    assert [shot["source"] for shot in json.loads(result.stdout)["shots"]] == [str(clip)]
 
 
 def test_a_camera_card_gives_only_its_footage(tmp_path, song):

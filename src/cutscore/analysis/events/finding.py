@@ -10,8 +10,8 @@ import numpy as np
 
 from cutscore.analysis.events.change import Change, change_of
 from cutscore.analysis.events.impacts import Mover
+from cutscore.analysis.footage.clip import SLOW_MOTION_RATE
 from cutscore.analysis.footage.picture import FLOW_AREA
-from cutscore.analysis.footage.result_format import SLOW_MOTION_RATE
 from cutscore.analysis.series import moving_mean
 from cutscore.analysis.sound.spectrum import SAMPLE_RATE
 from cutscore.analysis.sound.strikes import sounds_of

@@ -10,7 +10,7 @@ import numpy as np
 from cutscore.analysis.events.rough import is_followed
 from cutscore.analysis.footage.appraisal import HOPELESS, UNUSABLE, Appraisal, Scale
 from cutscore.analysis.footage.classes import sportiness
-from cutscore.analysis.footage.result_format import SLOW_MOTION_RATE
+from cutscore.analysis.footage.clip import SLOW_MOTION_RATE
 from cutscore.analysis.footage.story import ClipRange, Story
 from cutscore.analysis.sound.strikes import SHARP_DB
 from cutscore.core import Floats, TimeRange

@@ -26,6 +26,8 @@ TRAITS = (
     *("sound_sharpness", "packet_burst"),  # Signs of an event: see `watching.py`.
     *BARS,  # See `bars.bars_in`.
 )
+SLOW_MOTION_RATE = 99
+"""Frames a second. Footage that has more was shot to be slowed."""
 
 _CUT_RATE_SECONDS = 30
 _SAME_SCENE = 0.5  # Correlation of two pictures' logits.

@@ -7,13 +7,11 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from cutscore.analysis.footage.clip import ClipAnalysis
+from cutscore.analysis.footage.clip import SLOW_MOTION_RATE, ClipAnalysis
 from cutscore.analysis.footage.trims import trim_for
 from cutscore.media.facts import ClipFacts
 from cutscore.media.pictures import Size
 
-SLOW_MOTION_RATE = 99
-"""Frames a second. Footage that has more was shot to be slowed."""
 PANORAMA_SHAPE = 2.4
 """A photo is a panorama if its long side is over this many times its short one. No phone's screen is as long."""
 

@@ -12,7 +12,7 @@ from cutscore.analysis.events.finding import Event
 from cutscore.analysis.events.hints import feat_ranges, likely_ranges
 from cutscore.analysis.events.rough import is_followed, rough_events
 from cutscore.analysis.footage.appraisal import appraise
-from cutscore.analysis.footage.result_format import SLOW_MOTION_RATE
+from cutscore.analysis.footage.clip import SLOW_MOTION_RATE
 from cutscore.analysis.footage.story import ClipRange, Story
 from cutscore.core import Floats, Progress
 from cutscore.core.workers.local import LOCAL

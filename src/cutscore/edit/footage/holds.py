@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from cutscore.analysis.events.finding import Event
-from cutscore.analysis.footage.result_format import SLOW_MOTION_RATE
+from cutscore.analysis.footage.clip import SLOW_MOTION_RATE
 from cutscore.analysis.footage.story import ClipRange, Story
 from cutscore.core import TimeRange
 from cutscore.edit.footage.happenings import Happenings
