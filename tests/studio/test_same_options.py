@@ -23,7 +23,7 @@ from cutscore.media.discovery import FOOTAGE, find
 from cutscore.request import EditOptions, MakeRequest
 from cutscore.studio.keeping.work import shares_frames
 from support.making import write_clip
-from support.reading import invoke
+from support.reading import run
 
 OPTIONS = set(MakeRequest.model_fields)
 FOR_A_SONG = {
@@ -95,7 +95,7 @@ def test_every_way_in_knows_every_option(tmp_path, launch):
 def test_every_way_in_gives_the_same_plan(tmp_path, footage, song, launch, options):
     music = {"music": song} if options is FOR_A_SONG else {}
     plan = cutscore.make(footage, output=tmp_path / "python.json", **music, **options)
-    assert invoke("make", footage, "-o", tmp_path / "command.json", *arguments_for(music | options)).returncode == 0
+    assert run("make", footage, "-o", tmp_path / "command.json", *arguments_for(music | options)).returncode == 0
     cells = {"footage": footage, "output": "batch.json"} | music | options
     assert [result.error for result in cutscore.batch(write_list(tmp_path / "list.csv", cells))] == [None]
     studio = launch(footage, **music) if music else with_footage(launch, footage, options)
