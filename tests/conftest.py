@@ -47,6 +47,7 @@ def pytest_sessionstart(session):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection():
+    """Torch's imports make millions of objects."""
     with slow_imports():
         return (yield)
 

@@ -49,3 +49,9 @@ def test_help_loads_nothing_heavy():
 def test_the_version_is_the_projects():
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     assert run("--version").stdout == f"cutscore {version}\n"
+
+
+def test_a_worker_watches_and_listens_without_loading_the_plan():
+    modules = ", ".join(f"cutscore.analysis.{name}" for name in ("footage.watching", "events.finding", "sound.song"))
+    check = f"import sys, {modules}; print(*{{'pydantic', 'filelock'}} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == ""

@@ -112,3 +112,12 @@ def test_converted_weights_are_made_again_if_torn_and_then_need_no_original(tmp_
     converted.prepare()
     original.unlink()
     assert converted.load()["w"].tolist() == [[0, 3], [1, 4], [2, 5]]
+
+
+def test_a_model_that_is_damaged_after_its_check_is_checked_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("CUTSCORE_MODELS", str(tmp_path))
+    monkeypatch.setattr(Published, "_download", lambda _, begun, progress: begun.write_bytes(CONTENT))
+    published = Published("a model", "some/model", PINNED, "weights", len(CONTENT), hashlib.sha256(CONTENT).hexdigest())
+    published.fetch()
+    published.fetch().write_bytes(CONTENT.upper())
+    assert published.fetch().read_bytes() == CONTENT

@@ -60,7 +60,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 class Value(BaseModel):
     """A frozen model that refuses unknown fields, and numbers that are not finite."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed, which is not checked."""
