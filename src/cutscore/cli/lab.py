@@ -14,6 +14,8 @@ _MODELS = {
     "matcher": ("", "Train MDNN, PDSM, PDCC and the mood heads."),
     "landmarks": ("", "Fit the anchors that a search of the library goes by."),
     "search": ("", "Embed the vocabulary, and calibrate the scores of `find`."),
+    "occasions": ("", "Embed the phrases of the table of occasions."),
+    "tagger": ("", "Train the music tagger on what its teachers hear."),
     "faces": ("", "Train the face detector on its teacher's boxes."),
     "detector": ("", "Write the subject detector's graph, with the ranges that footage gives its layers."),
     "speech": ("", "Train the voice activity network."),
@@ -33,8 +35,11 @@ _SUBJECTS = {
     "beats": ("", "Beat and downbeat F-measure on recordings not trained on, beside librosa."),
     "editor": ("split seed", "Cuts on the beat, planted flaws and highlights, spread and pace, for both editors."),
     "moments": ("split seed", "Key moments and spoken lines that are kept whole, and impacts that land on a beat."),
+    "occasions": ("split seed", "How often a song that suits the occasion comes first, and six plain checks."),
+    "tagger": ("split", "How well the music tagger finds genres, beside its teachers."),
     "words": ("split seed", "Ranking accuracy with and without words, on a model-labelled set of clips and lyrics."),
     "composer": ("videos split composer seed", "Loss, fit to the picture, likeness to real music, mood and copying."),
+    "taste": ("split repeats seed", "How often five picks of one genre put other songs of it in the top three."),
     "composer-variants": ("tokens videos split compiled seed", "The second paper's comparisons of architectures."),
 }
 

@@ -17,6 +17,7 @@ from cutscore.request.values import (
     GivenPath,
     GivenPaths,
     Moments,
+    OptionalPaths,
     Pace,
     Queries,
     Seconds,
@@ -62,9 +63,12 @@ class SongOptions(SongFilter):
     )
     library: bool = switch("Search the songs that `index` has added.")
     about: Text | None = option(
-        None, "TEXT", "Favour songs whose title or lyrics are about this.", max_length=limits.MOST_ABOUT_CHARACTERS
+        None, "TEXT", "The occasion, or the kind of music, in words.", max_length=limits.MOST_ABOUT_CHARACTERS
     )
+    occasion: bool = switch("Recognise the occasion, and choose a song that suits it.", default=True)
     words: bool | None = switch("Match titles and lyrics. By default, if a song has lyrics.", default=None)
+    like: OptionalPaths = option((), "SONG", "Favour songs of this one's kind. It repeats.", repeats=True)
+    taste: bool = switch("Go by the songs that you have picked and refused.", default=True)
     length: Seconds | None = LENGTH
     matcher: AbsolutePath | None = option(None, "FOLDER", "Use a matcher from `cutscore train matcher`.")
 
@@ -177,8 +181,8 @@ class MakeRequest(EditOptions, ScoreOptions, SongOptions):
     def _check_music(self) -> Self:
         if self.has_songs and (self.style or self.soundfont):
             raise UsageError("--style and --soundfont are for a composed score; leave out --music and --library")
-        if not self.has_songs and (self.but(mood=None).is_filtering or self.about or self.words):
-            raise UsageError("--about, --words and the filters choose among songs; add --music or --library")
+        if not self.has_songs and (self.but(mood=None).is_filtering or self.about or self.words or self.like):
+            raise UsageError("--about, --like, --words and the filters choose among songs; add --music or --library")
         if not self.has_songs and self.editor == "paper":
             raise UsageError("--editor paper needs --music or --library")
         return self
