@@ -26,6 +26,8 @@ TRAITS = (
     *("sound_sharpness", "packet_burst"),  # Signs of an event: see `watching.py`.
     *BARS,  # See `bars.bars_in`.
 )
+SLOW_MOTION_RATE = 99
+"""Frames a second. Footage that has more was shot to be slowed."""
 
 _CUT_RATE_SECONDS = 30
 _USUAL_MOTION = (-3.5, -3.6, -4.5, -3.3, -3.0, -3.2, -4.2, -3.1, -2.6, -2.8, -3.8, -2.9, 0.0)  # Of unedited footage.
