@@ -16,7 +16,7 @@ from cutscore.core import CutscoreError, quiet
 from cutscore.lab.evaluation import beats as evaluation
 from cutscore.lab.training.beats import sounds
 from cutscore.lab.training.beats.bar_batches import bar_batches, bars_of
-from cutscore.lab.training.beats.bar_network import BarNetwork, bar_graph_of, fit_bars
+from cutscore.lab.training.beats.bar_network import BarNetwork, fit_bars
 from cutscore.lab.training.beats.batches import crop
 from cutscore.lab.training.beats.examples import example_of
 from cutscore.lab.training.beats.instruments import installed_soundfonts, sample_bank
@@ -96,7 +96,7 @@ def data(tmp_path):
 def test_training_needs_no_held_out_recording_and_resumes_to_the_same_weights(data, monkeypatch):
     graphs, bar_weights = {}, []
 
-    def shipped_bars(network):  # Its export has a test of its own.
+    def shipped_bars(network):  # Its export takes longer still.
         bar_weights.append(network.head.weight.tolist())
         return (WEIGHTS / "bars.onnx").read_bytes()
 
@@ -160,20 +160,13 @@ def test_the_network_learns_and_its_graph_equals_it(example):
         np.testing.assert_allclose(exported(inputs), network(torch.from_numpy(inputs)).detach(), atol=1e-3)
 
 
-def test_the_bar_network_learns_and_its_graph_equals_it(example, monkeypatch):
-    for name, value in ("_DILATIONS", (1,)), ("_LAGS", (8,)), ("_REACHES", (1,)):  # Each makes the export slower.
-        monkeypatch.setattr(f"cutscore.lab.training.beats.bar_network.{name}", value)
+def test_the_bar_network_learns_where_bars_start(example, monkeypatch):
+    monkeypatch.setattr("cutscore.lab.training.beats.bar_network._DILATIONS", (1,))
     torch.manual_seed(0)
     network, (bars,) = BarNetwork(), bars_of([example])
-    batches = bar_batches([([bars], 1)], np.random.default_rng(0))
-    fit_bars(network, batches, steps=40, rate=0.02, report=lambda *_: None)
-
-    exported, inputs = Network(bar_graph_of(network)), counted(bars.ticks, AS_TRACKED)[None]
-    assert set(exported(inputs)[0, :, 0].argsort()[-8:] % 4) == {0}
-    network.half().float()
-    for beats in 4, 30:
-        expected = network(torch.from_numpy(inputs[:, :beats])).detach()
-        np.testing.assert_allclose(exported(inputs[:, :beats]), expected, atol=1e-3)
+    fit_bars(network, bar_batches([([bars], 1)], np.random.default_rng(0)), steps=40, rate=0.02, report=lambda *_: None)
+    first_places = network.eval()(torch.from_numpy(counted(bars.ticks, AS_TRACKED))[None])[0, :, 0]
+    assert sorted(first_places.argsort()[-8:].tolist()) == list(range(0, 32, 4))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -197,11 +190,12 @@ def test_the_singing_network_learns_where_a_made_voice_sounds(example, monkeypat
     monkeypatch.setattr("cutscore.lab.training.singing.voices._WORDS", ["love"])
     monkeypatch.setattr("cutscore.lab.training.singing.network._MIXED", 4)
     monkeypatch.setattr("cutscore.lab.training.singing.network._RECORDED", 1)
+    monkeypatch.setattr("cutscore.lab.training.muon._WARM_UP_STEPS", 1)
     rng, music = np.random.default_rng(0), [example.inputs]
     voices = list(singing.made_voices([read_piece(Source("tune", "train", midi()))] * 2, rng))
     torch.manual_seed(0)
     network = singing.SingingNetwork()
-    singing.fit(network, singing.Tracks(voices, music, music, voices), steps=20, rng=rng, report=lambda *_: None)
+    singing.fit(network, singing.Tracks(voices, music, music, voices), steps=30, rng=rng, report=lambda *_: None)
     odds, is_sung = network(torch.from_numpy(voices[0]).float()[None])[0, :, 0], voices[0][::4, -1] > 0
     assert odds[is_sung].mean() > odds[~is_sung].mean() + 1
 

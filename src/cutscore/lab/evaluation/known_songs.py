@@ -61,7 +61,8 @@ def read_chart(source: Source) -> Chart | None:
     """None unless the piece has a steady beat, a usual length, and markers of which two name a chorus."""
     if not re.search(rb"(?i)chorus|refrain|ritornello", source.midi) or not (piece := read_piece(source)):
         return None
-    score: Any = symusic.Score.from_midi(source.midi).to("quarter")
+    in_ticks: Any = symusic.Score.from_midi(source.midi)
+    score = in_ticks.to("quarter")
     names = {round(marker.time / 4) * 4: marker.text for marker in score.markers}
     is_chorus = np.array([bool(_CHORUS.match(name)) for name in names.values()])
     has_form = len(names) >= _FEWEST_MARKERS and 2 <= is_chorus.sum() < len(names) - 1
