@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -44,6 +44,13 @@ def render_examples(
             examples.append(example_of(spectrum_of([samples]), beats, downbeats))
             progress("Rendering MIDI", len(examples), count)
     return examples
+
+
+def rendered_music(midi: Path, soundfont: Path, count: int, *, seed: int) -> Iterator[Floats]:
+    """The samples of an excerpt from each of up to `count` pieces in the folder `midi`."""
+    pieces = read_pieces(midi, count, rng := np.random.default_rng(seed))
+    bank = sample_bank(soundfont, {part.program for piece in pieces for part in piece.parts})
+    return (_render("music", piece, bank, rng)[0] for piece in pieces)
 
 
 def render_drills(count: int, rng: np.random.Generator) -> list[Example]:
