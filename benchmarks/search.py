@@ -20,7 +20,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from cutscore.songs.brief import Brief, brief_for
 from cutscore.songs.matching.order import in_order
 from tracks import fill_library, made_up
 
@@ -34,6 +33,7 @@ from cutscore.lab.training.index_files import read_index
 from cutscore.media.discovery import SONGS, Found, find
 from cutscore.request import SongOptions
 from cutscore.songs.albums import analyse_songs
+from cutscore.songs.brief import Brief, brief_for
 from cutscore.songs.choosing import ranked_songs
 from cutscore.songs.library.anchors import load_anchors
 from cutscore.songs.library.catalogue import Catalogue

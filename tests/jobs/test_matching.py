@@ -12,7 +12,7 @@ import pytest
 import cutscore
 from cutscore.jobs.samples.files import sample_songs
 from support.making import scenery, write_clip
-from support.reading import ONE_WORKER, run
+from support.reading import ONE_WORKER, invoke
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def test_the_calm_sample_song_is_heard_as_calmer_than_the_tense_one(music):
 )
 def test_the_reason_says_what_the_footage_is_like_and_calls_for(tmp_path, music, speed, seen, wanted):
     clip = write_clip(tmp_path / "clip.mp4", 12, paint=scenery(3, (320, 180), speed), sound=False)
-    ranking = cutscore.suggest(clip, music=music)
+    ranking = cutscore.suggest(clip, music=music, occasion=False)
     assert [entry.score for entry in ranking] == sorted((entry.score for entry in ranking), reverse=True)
     assert all(f"{seen}, and calls for {wanted} music" in entry.reason for entry in ranking)
 
@@ -42,13 +42,13 @@ def test_the_reason_says_what_the_footage_is_like_and_calls_for(tmp_path, music,
 def test_livelier_footage_favours_livelier_music(tmp_path, music):
     def lead_of_the_lively_song(speed):
         clip = write_clip(tmp_path / f"{speed}.mp4", 12, paint=scenery(3, (320, 180), speed), sound=False)
-        scores = {entry.path.stem: entry.score for entry in cutscore.suggest(clip, music=music)}
+        scores = {entry.path.stem: entry.score for entry in cutscore.suggest(clip, music=music, occasion=False)}
         return scores["Night Chase"] - scores["Still Water"]
 
     assert lead_of_the_lively_song(0) < 0 < lead_of_the_lively_song(200)
 
 
-def test_bright_fast_footage_is_reported_as_happier_and_livelier_than_dark_still_footage(tmp_path):
+def test_bright_fast_footage_is_reported_as_happier_and_livelier_than_dark_still_footage(tmp_path, without_detection):
     fast, still = scenery(3, (320, 180), 200), scenery(3, (320, 180), 0)
     bright, dark = (
         cutscore.analyze(write_clip(tmp_path / f"{name}.mp4", 2, paint=paint, sound=False))
@@ -59,7 +59,7 @@ def test_bright_fast_footage_is_reported_as_happier_and_livelier_than_dark_still
 
 
 def test_make_takes_the_song_that_suggest_puts_first(tmp_path, footage, music):
-    ranking = json.loads(run("suggest", footage, "--music", music, "--length", 10, "--top", 2, "--json").stdout)
+    ranking = json.loads(invoke("suggest", footage, "--music", music, "--length", 10, "--top", 2, "--json").stdout)
     plan = cutscore.make(footage, music=music, length=10, output=tmp_path / "plan.json")
     assert (len(ranking), ranking[0]["path"]) == (2, str(plan.music.source))
 
@@ -69,7 +69,9 @@ def test_analyze_reports_and_draws(tmp_path, song):
     clip = write_clip(
         tmp_path / "edited.mp4", 4, paint=lambda time: sights[np.searchsorted([1.49, 2.69], float(time))](time)
     )
-    seen, heard = (json.loads(run("analyze", file, "--json", "--plot", cwd=tmp_path).stdout) for file in (clip, song))
+    seen, heard = (
+        json.loads(invoke("analyze", file, "--json", "--plot", cwd=tmp_path).stdout) for file in (clip, song)
+    )
     assert (seen["cuts"], seen["duration"], seen["width"], seen["height"]) == ([1.5, 2.7], 4, 320, 180)
     assert (heard["tempo"], heard["duration"], heard["sections"][0]) == (120, 40, 0)
     assert heard["downbeats"][:5] == pytest.approx([0, 2, 4, 6, 8], abs=0.02)

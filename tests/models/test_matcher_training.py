@@ -22,19 +22,19 @@ from cutscore.lab.training.matcher.export import as_matcher, graph_of, module_of
 from cutscore.lab.training.matcher.fit import Recipe, fit_matcher
 from cutscore.lab.training.matcher.folds import ranking_accuracy
 from cutscore.lab.training.matcher.moods import features_of, fit_music_mood
-from cutscore.lab.training.matcher.spaces import WEIGHTINGS, Spaces
+from cutscore.lab.training.matcher.spaces import Spaces, weightings
 from cutscore.request.jobs import EvaluateRequest
-from cutscore.songs.matching.matcher import SHIPPED
+from cutscore.songs.matching.matcher import PICTURE_WIDTH, SHIPPED
 from support.making import groove, scenery, write_clip, write_song
 
-pytestmark = pytest.mark.usefixtures("quick_exports")
+pytestmark = pytest.mark.usefixtures("quick_exports", "without_recognition")
 
 
 @pytest.fixture(scope="module")
 def corpus():
     """One hidden liveliness drives both picture and sound."""
     rng = np.random.default_rng(0)
-    seen, heard = rng.normal(size=1025), rng.normal(size=len(SOUND_FEATURES))
+    seen, heard = rng.normal(size=PICTURE_WIDTH), rng.normal(size=len(SOUND_FEATURES))
 
     def noisy(lively, direction, *shape):
         return (lively * direction + 0.4 * rng.normal(size=(*shape, len(direction)))).astype(np.float32)
@@ -78,7 +78,7 @@ def test_the_cut_rate_is_chosen_when_it_alone_tells_the_music(corpus):
         views = rng.normal(size=video.views.shape)
         views[..., CUT_RATE] = video.views[..., CUT_RATE].mean()
         videos.append(replace(video, views=views))
-    assert Spaces(replace(corpus, videos=videos)).best_weighting(WEIGHTINGS, rng).cut_rate > 0
+    assert Spaces(replace(corpus, videos=videos)).best_weighting(weightings(), rng).cut_rate == pytest.approx(0.35)
 
 
 def test_cross_validation_holds_each_source_out_whole_and_once_a_repeat(corpus):
@@ -158,10 +158,10 @@ def test_a_users_own_folder_trains_a_matcher_that_make_takes(tmp_path, short_foo
     for n in range(6):
         sound, paint = groove(80 + 10 * n, 8), scenery(n, (160, 90), 10 * n)
         write_clip(tmp_path / "music_videos" / f"{n}.mov", 8, rate=10, paint=paint, sound=sound, sound_codec="alac")
-        write_song(tmp_path / "music_moods" / f"{n}.wav", sound[: len(sound) // 2])
+        write_song(tmp_path / "music_moods" / f"{n}.flac", sound[: len(sound) // 2])
         (tmp_path / "image_moods").mkdir(exist_ok=True)
         Image.fromarray(paint(0)).save(tmp_path / "image_moods" / f"{n}.png")
-        labels = f"mov,{['sad', 'fear', 'excited'][n % 3]}", f"wav,Q{n % 4 + 1}", f"png,{1 + n % 7},{7 - n % 5}"
+        labels = f"mov,{['sad', 'fear', 'excited'][n % 3]}", f"flac,Q{n % 4 + 1}", f"png,{1 + n % 7},{7 - n % 5}"
         for rows, label in zip(listings.values(), labels, strict=True):
             rows.append(f"{n},train,{n}.{label}")
     for name, (columns, *rows) in listings.items():

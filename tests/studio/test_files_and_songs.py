@@ -113,13 +113,13 @@ def test_a_song_added_to_a_composed_cut_is_only_offered(studio, song):
     assert studio.answer("Groove")["view"]["cut"]["music"]["kind"] == "song"
 
 
-def test_every_song_is_offered_and_one_of_the_wrong_energy_comes_last(launch, footage, songs, tmp_path, monkeypatch):
+def test_every_song_is_offered_and_one_of_the_wrong_energy_is_not_first(launch, footage, songs, tmp_path, monkeypatch):
     (folder := tmp_path / "songs").mkdir()
     for number in range(7):
         shutil.copy(songs[number % 2], folder / f"{number}.wav")
     real = offering.offer_of
     monkeypatch.setattr(offering, "offer_of", lambda *given: replace(real(*given), title=given[1].path.stem))
-    monkeypatch.setattr("cutscore.songs.choosing.is_wrong_energy", lambda ranker, pairing: pairing.path.stem != "5")
+    monkeypatch.setattr("cutscore.songs.order.objection", lambda wish, pairing: pairing.path.stem != "5")
     titles = [each["title"] for each in launch(footage, music=folder).settled()["view"]["songs"]]
     assert (titles[0], sorted(titles)) == ("5", list("0123456"))
 

@@ -94,6 +94,16 @@ def write_sound(path: Path, suffix: str, blocks: Iterable[Floats]) -> None:
         interleave(container, encoded_sound(container, blocks))
 
 
+def write_opus(path: Path, samples: Floats, rate: int, bit_rate: int) -> None:
+    """Mono samples at `rate`, in so many bits a second."""
+    frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
+    frame.sample_rate = rate
+    with av.open(file_url(path), "w", format="opus") as container:
+        stream: Any = container.add_stream("libopus", SAMPLE_RATE, layout="mono")
+        stream.codec_context.bit_rate = bit_rate
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+
+
 def write_span(
     path: Path, frames: Iterable[av.VideoFrame], size: Size, rate: Fraction, setting: Encoder, colour: Colour
 ) -> None:

@@ -134,10 +134,11 @@ def _reported_copies(excluded: Sequence[FileRange], included: Collection[Path], 
 def _usable(analysed: Clips, named: Collection[Path]) -> Clips:
     """The clips that are fit for an edit. Each of the others is named in a warning, with the cause."""
     clips, faults = {}, []
+    small = {path for path, clip in analysed.items() if clip.facts.is_photo and max(clip.facts.size) < _SMALLEST_PHOTO}
     for path, clip in analysed.items():
         if clip.facts.own_output and path not in named:
             faults.append(f"{path}: was made by cutscore; name the file itself to use it as footage")
-        elif clip.facts.is_photo and max(clip.facts.size) < _SMALLEST_PHOTO and path not in named:
+        elif path in small and len(small) < len(analysed) and path not in named:
             faults.append(f"{path}: is a thumbnail or an icon, at {max(clip.facts.size)} pixels")
         elif clip.facts.duration < limits.SHORTEST_SECONDS:
             faults.append(f"{path}: lasts only {float(clip.facts.duration):.2g} s")

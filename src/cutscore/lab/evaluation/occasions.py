@@ -22,6 +22,7 @@ from cutscore.lab.training.index_files import read_index
 from cutscore.lab.training.matcher.corpus import rated_songs
 from cutscore.lab.training.matcher.export import graph_of, module_of
 from cutscore.lab.training.matcher.moods import fit_music_mood
+from cutscore.lab.training.matcher.recoding import recoding_changes
 from cutscore.media.audio import SongSource
 from cutscore.media.discovery import Found
 from cutscore.request import EditOptions, FootageOptions, SongOptions
@@ -47,7 +48,8 @@ def evaluate_occasions(request: EvaluateRequest, progress: Progress) -> list[Fig
     songs = dict[SongSource, SongAnalysis]()
     songs |= analyse_all([Found(folder / row["file"], named=True) for row in rows], SONG_ANALYSER, progress)
     # The shipped mood head learnt from these songs' labels, so one is fitted that did not.
-    head = fit_music_mood([song for song in rated_songs(folder, progress) if song.split != request.split])
+    others = [song for song in rated_songs(folder, progress) if song.split != request.split]
+    head = fit_music_mood(others, recoding_changes(request.data))
     unaware = replace(load_matcher(), music_mood=Network(graph_of(*module_of(head))))
     brief_of = partial(_brief_for, request.data, partial(profile_of, matcher=unaware), progress)
     figures, rates = [], dict[bool, list[float]]({True: [], False: []})

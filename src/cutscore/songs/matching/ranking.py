@@ -100,7 +100,7 @@ class Ranker:
         return typical_views(self.story, self.weights, progress)
 
     def seeing(self, views: Views) -> Ranker:
-        """A ranker whose pseudo song also goes by what the views show, and for which photos are not calm for being still."""
+        """A ranker whose pseudo song also goes by what the views show, and to which a photo is not calm."""
         seen, embeddings = copy(self), np.split(views.nearest(self.story), self.story.first_segments[1:-1])
         pictures = map(with_embeddings, (clip.features_as_filmed for clip in self.story.clips), embeddings, strict=True)
         seen.pseudo = np.concatenate(list(map(self.matcher.pseudo_song, pictures)))

@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from cutscore.analysis.models.text import text_embedding
-from cutscore.songs.occasions.table import Row, best_cosines, table
+from cutscore.songs.occasions.table import Row, phrase_embeddings, table
 
 _UNRELATED, _SAME = 0.62, 0.82  # Cosines of two text embeddings, between which a phrase counts more and more.
-_MOST_WORDS = 40
+_VERBATIM, _SURE = 0.95, 0.5  # A cosine, and a weight.
 _REFUSAL = re.compile(r"\b(?:no|not|nothing|never|without|avoid)\s+(?:too |very |any |so )?", re.IGNORECASE)
 
 
@@ -17,18 +17,28 @@ def rows_named(text: str) -> dict[Row, float]:
     """How surely, up to 1, the text names each row that it does. What it refuses, as in "no vocals", is negative."""
     clauses = [_REFUSAL.split(clause) for clause in re.split(r"[,;.]|\bbut\b", text)]
     wanted = _named([clause[0] for clause in clauses])
+    # Of two occasions the more telling stands: "in memory of grandpa" is no family gathering.
+    most = max((row.telling for row, weight in wanted.items() if row.looks and weight >= _SURE), default=0)
+    wanted = {row: weight for row, weight in wanted.items() if not row.looks or row.telling >= most}
     refused = _named([part for clause in clauses for part in clause[1:]])
     return wanted | {row: -weight for row, weight in refused.items()}
 
 
 def _named(clauses: list[str]) -> dict[Row, float]:
-    """Each clause is read whole, word by word and in pairs of words."""
-    words = [re.findall(r"[\w&'-]+", clause)[:_MOST_WORDS] for clause in clauses]
-    pieces = {" ".join(piece) for own in words if own for piece in (own, *zip(own, strict=True), *pairwise(own))}
-    if not pieces:
-        return {}
-    rows = [*table().occasions, *table().sounds]
-    cosines = best_cosines(np.array([text_embedding(piece) for piece in sorted(pieces)]), rows, "said")
-    nearest = cosines * (cosines == cosines.max(axis=1, keepdims=True))  # A word means one thing.
-    weights = ((nearest.max(axis=0) - _UNRELATED) / (_SAME - _UNRELATED)).clip(0, 1)
-    return {row: weight for row, weight in zip(rows, weights.tolist(), strict=True) if weight}
+    """Each clause is read whole, in pairs of words and word by word. A word means one thing."""
+    rows, named = [row for row in table().rows for _ in row.said], dict[Row, float]()
+    phrases = np.concatenate([phrase_embeddings(row, "said") for row in table().rows if row.said])
+    is_one_word = np.array([" " not in phrase for row in table().rows for phrase in row.said])
+    for words in filter(None, (re.findall(r"[\w&'-]+", clause) for clause in clauses)):
+        spoken_for = set[str]()  # As "rock" is, in "rock climbing".
+        for piece in dict.fromkeys([tuple(words), *pairwise(words), *zip(words, strict=True)]):
+            if len(piece) == 1 and piece[0] in spoken_for:
+                continue
+            cosines = phrases @ text_embedding(" ".join(piece))
+            if len(piece) == 1 < len(words):
+                cosines *= is_one_word  # The "house" of "our new house" is no house music.
+            spoken_for.update(piece if cosines.max() > _VERBATIM else ())
+            if (weight := min(float(cosines.max() - _UNRELATED) / (_SAME - _UNRELATED), 1)) > 0:
+                row = rows[cosines.argmax()]
+                named[row] = max(named.get(row, 0), weight)
+    return named

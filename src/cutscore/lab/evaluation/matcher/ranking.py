@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -103,7 +104,7 @@ def _with_shuffled_pairs(fold: Fold) -> Fold:
 def mood_figures(corpus: Corpus, seed: int) -> list[Figure]:
     """How well the mood heads do on artists and themes that they have not seen."""
     figures = []
-    for how, pairs, artists in _trials(corpus.songs, fit_music_mood, seed):
+    for how, pairs, artists in _trials(corpus.songs, partial(fit_music_mood, recodings=corpus.recodings), seed):
         right = (np.sign(pairs[:, 0]) == pairs[:, 1]).all(axis=1).astype(float)
         figures.append(with_interval(f"music mood: right quadrant, {how}", right, artists))
     for how, pairs, themes in _trials(corpus.images, fit_image_mood, seed):

@@ -18,6 +18,7 @@ from cutscore.analysis.models.backbone import fetch_backbone
 from cutscore.core import CutscoreError, Floats, Progress, log
 from cutscore.core.workers.local import LOCAL
 from cutscore.lab.training.index_files import Row, read_index
+from cutscore.lab.training.matcher.recoding import recoding_changes
 from cutscore.media.discovery import Found
 from cutscore.songs.matching.matcher import EMBEDDING, with_embeddings
 
@@ -40,7 +41,7 @@ class MusicVideo:
     split: str
     emotion_class: int
     views: Floats
-    """(views, segments, features): picture features with embeddings. Users get view 0; the rest sample other moments."""
+    """(views, segments, features): pictures with embeddings. Users get view 0; the rest sample other moments."""
     sound: Floats
     """(segments, features): sound features."""
 
@@ -67,6 +68,8 @@ class Corpus:
     images: Sequence[Rated]
     footage: Sequence[Floats]
     """The picture features (segments, features) of unedited clips, which need no labels."""
+    recodings: Sequence[Floats] = ()
+    """See `recoding_changes`."""
 
     @property
     def groups(self) -> list[str]:
@@ -78,7 +81,7 @@ class Corpus:
 
 
 def read_corpus(folder: Path, progress: Progress) -> Corpus:
-    """Read `music_videos`, and any of `music_moods`, `image_moods` and `footage`, by each one's `index.csv`."""
+    """Read `music_videos`, and any of `music_moods`, `image_moods`, `footage` and `songs`."""
     videos = _index(folder / "music_videos", emotion=_EMOTION_OF)
     songs = _index(songs_in, quadrant=_QUADRANTS) if (songs_in := folder / "music_moods").exists() else []
     images = _index(images_in, valence=None, arousal=None) if (images_in := folder / "image_moods").exists() else []
@@ -92,6 +95,7 @@ def read_corpus(folder: Path, progress: Progress) -> Corpus:
         _read_songs(songs, progress),
         _read_images(images, progress),
         _read_footage([row for row in footage if row["split"] == "train"], progress),
+        recoding_changes(folder) if songs else (),
     )
 
 

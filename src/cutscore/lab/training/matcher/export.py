@@ -32,8 +32,10 @@ def train_matcher(request: TrainRequest, progress: Progress) -> list[Path]:
     corpus = read_corpus(request.data, progress)
     progress("Training", 0, 1)
     modules = modules_of(fit_matcher(corpus, seed=request.seed, recipe=Recipe()))
-    heads = ("music_mood", fit_music_mood, corpus.songs), ("image_mood", fit_image_mood, corpus.images)
-    modules |= {name: module_of(fit(rated)) for name, fit, rated in heads if rated}
+    if corpus.songs:
+        modules["music_mood"] = module_of(fit_music_mood(corpus.songs, corpus.recodings))
+    if corpus.images:
+        modules["image_mood"] = module_of(fit_image_mood(corpus.images))
     make_folder(request.output)
     for name, file in files.items():
         with written_whole(file) as draft:

@@ -178,7 +178,8 @@ def _fit_pdcc(pdcc: PairMetric, rows: _Segments, pseudo: Floats, rng: np.random.
 def _fit_raw_shift(mdnn: Mdnn, corpus: Corpus) -> Affine:
     """What makes unedited footage look to MDNN like the music videos that taught it: see `Matcher.pseudo_song`.
 
-    It maps (1, a segment's speed, whether it has an embedding) to what is added to its picture features, and then to its pseudo song.
+    It maps (1, a segment's speed, whether it has an embedding) to what is added to its picture features, and then to
+    its pseudo song.
     """
     videos = [video.views[0] for video in corpus.videos]
     seen, heard = np.zeros((3, videos[0].shape[1])), np.zeros((3, len(mdnn.decoder.bias)))

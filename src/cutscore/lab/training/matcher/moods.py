@@ -16,6 +16,7 @@ from cutscore.lab.training.matcher.linear import Affine, principal_components
 _SHARPNESSES, _PENALTIES = (1, 2, 3), (0.1, 0.3, 1)
 _IMAGE_COMPONENTS = 160
 _FOLDS = 5
+_DEAFNESS = 40  # With none, clean recordings are heard as calmer and happier than they are.
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,17 @@ class MoodHead:
         return self.emotions(_likeness(unit_rows(self.encoder(rows)) @ self.examples.T, self.sharpness))
 
 
-def fit_music_mood(songs: Sequence[Rated]) -> MoodHead:
-    """A head that reads sound features, averaged over an excerpt. The tagger's traits count as much as the rest."""
+def fit_music_mood(songs: Sequence[Rated], recodings: Sequence[Floats] = ()) -> MoodHead:
+    """A head that reads an excerpt's mean sound features, of which the tagger's traits count as much as the rest.
+
+    It is nearly deaf to `recodings`, changes of features that only come from the bit rate.
+    """
     sounds = features_of(songs)
     measured, traits = (Affine.picking(columns, sounds.shape[1]) for columns in (MEASURED, HEARD_TRAITS))
-    return _fit(songs, Affine.side_by_side(measured.standardised(sounds).scaled(sounds, 1), traits.scaled(sounds, 1)))
+    encoder = Affine.side_by_side(measured.standardised(sounds).scaled(sounds, 1), traits.scaled(sounds, 1))
+    changes = np.reshape(recodings, (-1, sounds.shape[1])) @ encoder.weight
+    sizes, axes = np.linalg.eigh(changes.T @ changes / max(len(changes), 1))
+    return _fit(songs, encoder.then(Affine.linear(axes / np.sqrt(1 + _DEAFNESS * sizes))))
 
 
 def fit_image_mood(images: Sequence[Rated]) -> MoodHead:

@@ -55,7 +55,7 @@ def fit(examples: Sequence[Example], targets: Targets, steps: int, seed: int, pr
 
 @torch.no_grad()
 def _orthogonal_step(weights: Tensor, momentum: Tensor, rate: float) -> None:
-    """A step of Muon. PyTorch's own takes no convolutions, and works in bfloat16, which most processors crawl through."""
+    """A step of Muon. PyTorch's own takes no convolutions, and works in bfloat16, which is slow on most CPUs."""
     assert weights.grad is not None
     update = weights.grad.lerp(momentum.lerp_(weights.grad, 0.1), 0.9).flatten(1)
     update = update / (update.norm() + 1e-7)
