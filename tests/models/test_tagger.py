@@ -41,9 +41,9 @@ def test_training_learns_a_planted_trait(monkeypatch):
         decibels = -30 + side * np.linspace(-10, 10, 64) + rng.normal(size=(320, 64))
         examples.append(Example(decibels, *(side + 0.1 * rng.normal(size=(40, width)) for width in (200, 60))))
     monkeypatch.setattr(fitting, "_BATCH", 4)
-    monkeypatch.setattr(fitting, "_WARM_UP_STEPS", 1)
+    monkeypatch.setattr("cutscore.lab.training.muon._WARM_UP_STEPS", 1)
     targets = fitting.targets_for(examples)
-    network = fitting.fit(examples, targets, 12, 0, quiet)
+    network = fitting.fit(examples, targets, 8, 0, quiet)
     with torch.no_grad():
         guessed = network(torch.tensor(np.array([each.decibels for each in examples]), dtype=torch.float32))
     wanted = [targets.traits(each.gist)[:, 0].mean() for each in examples]

@@ -15,7 +15,7 @@ from cutscore.request.jobs import SuggestRequest
 from cutscore.songs.choosing import ranked_songs
 from cutscore.songs.library.searching import check_library
 from cutscore.songs.matching.matcher import Matcher, load_matcher
-from cutscore.songs.matching.ranking import Ranker
+from cutscore.songs.matching.ranking import Ranked, Ranker
 from cutscore.songs.matching.reasons import reason_for
 
 
@@ -27,7 +27,7 @@ class Suggestion(BaseModel, frozen=True):
     title: str | None
     artist: str | None
     start: float
-    """Where the stretch that was judged starts in the file, in seconds."""
+    """Where the part that would play starts in the file, in seconds."""
     track: int | None = None
     """The song's number, if its file holds a whole album."""
 
@@ -56,15 +56,19 @@ def suggestions(
     """The `top` of `songs` or, with none, of the library."""
     material = material_of(footage, EditOptions())
     ranker, usable = Ranker(matcher, footage.story, material.prominence), material.usable_seconds
-    return [
-        Suggestion(
-            path=entry.pairing.path,
-            score=round(entry.rating, 4),
-            reason=reason_for(ranker, entry.pairing),
-            title=entry.pairing.song.facts.title,
-            artist=entry.pairing.song.facts.artist,
-            start=round(entry.pairing.source_start, 3),
-            track=entry.pairing.track,
-        )
-        for entry in ranked_songs(ranker, songs, options, usable, progress, top)[:top]
-    ]
+    ranked = ranked_songs(ranker, songs, options, usable, progress, top)[:top]
+    return [_suggestion(ranker, entry, None if options.length else usable) for entry in ranked]
+
+
+def _suggestion(ranker: Ranker, entry: Ranked, longest: float | None) -> Suggestion:
+    pairing = entry.pairing
+    heard = ranker.heard(pairing, may_splice=True, longest=longest)
+    return Suggestion(
+        path=pairing.path,
+        score=round(entry.rating, 4),
+        reason=reason_for(ranker, pairing, heard),
+        title=pairing.song.facts.title,
+        artist=pairing.song.facts.artist,
+        start=round(pairing.source_start - pairing.start + float(heard[0].start), 3),
+        track=pairing.track,
+    )

@@ -141,7 +141,17 @@ class StudioRequest(Options):
 
 class TrainRequest(Options):
     model: Literal[
-        "matcher", "beats", "composer", "landmarks", "search", "faces", "detector", "speech", "tagger", "occasions"
+        "matcher",
+        "beats",
+        "composer",
+        "landmarks",
+        "search",
+        "faces",
+        "detector",
+        "speech",
+        "tagger",
+        "singing",
+        "occasions",
     ] = argument("What to train.")
     data: GivenPath = _DATA
     output: GivenPath = option(REQUIRED, "FOLDER", "Where to write the model.")
@@ -167,6 +177,7 @@ class EvaluateRequest(Options):
         "words",
         "occasions",
         "tagger",
+        "form",
         "search",
         "image-text",
         "faces",

@@ -1,6 +1,6 @@
 """Ranks songs for footage, in both of the paper's scenarios."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +14,7 @@ from cutscore.analysis.footage.embeddings import Views
 from cutscore.analysis.footage.story import Story
 from cutscore.analysis.segments import SEGMENT_SECONDS, segment_count
 from cutscore.analysis.sound.song import SongAnalysis
-from cutscore.core import Floats, Ints, Progress
+from cutscore.core import Floats, Ints, Progress, TimeRange
 from cutscore.media.audio import SongSource, file_of
 from cutscore.songs.albums import track_of
 from cutscore.songs.matching.matcher import Matcher, with_embeddings
@@ -23,6 +23,8 @@ from cutscore.songs.matching.profile import Lift, profile_of
 from cutscore.songs.matching.selection import Selection, select_segments
 from cutscore.songs.matching.stretches import Songs, best_stretches, slot_middles
 from cutscore.songs.matching.wish import Wish
+from cutscore.songs.parts import phrased_start
+from cutscore.songs.splicing import heard_ranges
 
 _SEED_SPREAD = 0.03  # Against target costs of about 0.5: enough to swap near-equal segments, and no more.
 _BEST_SHARE = 0.25  # Of the usual videos, for the hubness penalty.
@@ -145,7 +147,8 @@ class Ranker:
             match = (words or {}).get(source)
             lifted += match.lift if match else 0
             rating = 1 / max(float(cost), 0.1) + lifted - self._hubness_penalty(pairing, usual)
-            ranked.append(Ranked(replace(pairing, words=match), rating))
+            start = phrased_start(pairing.song, pairing.start, pairing.length)  # Last: the search cannot foresee it.
+            ranked.append(Ranked(replace(pairing, start=start, words=match), rating))
         return sorted(ranked, key=lambda entry: -entry.rating)
 
     def slots_for(self, length: float) -> int:
@@ -174,6 +177,11 @@ class Ranker:
     def fit_of(self, song: SongAnalysis) -> Floats:
         """How well each segment of a song suits the footage as a whole."""
         return self.matcher.similarity(self.whole, song.features)
+
+    def heard(self, pairing: Pairing, *, may_splice: bool, longest: float | None) -> Sequence[TimeRange]:
+        """The ranges of the song that play. With `longest`, their length may move a little, to end on a phrase."""
+        fit = self.fit_of(pairing.song) if may_splice else None
+        return heard_ranges(pairing.song, pairing.start, pairing.length, fit, longest)
 
     def _pair(self, path: Path, song: SongAnalysis, length: float) -> Pairing:
         start = best_stretches(Songs.of_one(song), self.fit_of(song), np.array([length]))

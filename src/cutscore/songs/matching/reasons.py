@@ -9,11 +9,12 @@ from cutscore.analysis.footage.clip import MEASURES
 from cutscore.analysis.segments import segment_count
 from cutscore.analysis.sound.features import SOUND_FEATURES
 from cutscore.analysis.sound.tags import load_tags
-from cutscore.core import Floats
+from cutscore.core import Floats, TimeRange
 from cutscore.songs.matching.mood import Emotion
 from cutscore.songs.matching.profile import KIND, MOOD
 from cutscore.songs.matching.ranking import Pairing, Ranker
 from cutscore.songs.matching.wish import Wish
+from cutscore.songs.parts import part_in_words
 
 GENRES = {
     "hip-hop": "hip-hop",
@@ -36,12 +37,14 @@ _NEAR_VERDICTS = {-1: "close, and a little calmer", 0: "the right energy", 1: "c
 _CLEAR_PULSE = 0.25
 
 
-def reason_for(ranker: Ranker, pairing: Pairing) -> str:
+def reason_for(ranker: Ranker, pairing: Pairing, heard: Sequence[TimeRange]) -> str:
+    """What the footage calls for, what the song is like, and which part of it is `heard`."""
     wish, song = pairing.wish or Wish(Emotion(0, ranker.arousal), {}, 0), Emotion(*pairing.profile[MOOD])
     verdict = objection(wish, pairing) or _NEAR_VERDICTS[_energy_gap(wish, song)]
     words = f" Its words suit {pairing.words.subject}." if pairing.words else ""
     liked = f" {pairing.liked}" if pairing.liked else ""
-    return f"{_call(ranker, wish)} This song is {_description(pairing, song)}: {verdict}.{words}{liked}"
+    part = f"It plays {part_in_words(pairing.song, heard)}."
+    return f"{_call(ranker, wish)} This song is {_description(pairing, song)}: {verdict}.{words}{liked} {part}"
 
 
 def objection(wish: Wish, pairing: Pairing) -> str | None:

@@ -162,7 +162,7 @@ class Cutter:
         is_there = song and (song.exists() if settings.library else song in {file.path for file in own})
         if song and is_there and work.is_song_picked and not any(work.uses(each.source, each.track) for each in offers):
             analysed = analyse_songs([Found(song, named=True, track=work.track)], self.progress)
-            return [*offers, offer_of(ranker, ranker.rank(analysed, None, usable)[0].pairing, settings)]
+            return [*offers, offer_of(ranker, ranker.rank(analysed, None, usable)[0].pairing, settings, usable)]
         return offers
 
     def offer(self, work: Work, song: str) -> Offer:

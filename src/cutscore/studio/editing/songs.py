@@ -12,11 +12,9 @@ from cutscore.songs.albums import analyse_songs
 from cutscore.songs.brief import brief_for
 from cutscore.songs.choosing import ranked_songs, ranking
 from cutscore.songs.filters import card_of, song_filter
-from cutscore.songs.matching.profile import profile_of
 from cutscore.songs.matching.ranking import Pairing, Ranker
 from cutscore.songs.matching.reasons import reason_for
 from cutscore.songs.matching.wish import Wish
-from cutscore.songs.splicing import splice
 from cutscore.studio.editing.questions import Answer, Question, Terms
 from cutscore.studio.editing.settings import Settings
 from cutscore.studio.keeping.work import Work, id_of
@@ -69,23 +67,25 @@ def offers_of(
     known = {(each.path, each.track) for each in best}
     everything = ranking(brief_for(ranker, settings, progress), songs, None, usable) if len(songs) > len(best) else []
     pairings = *best, *(each.pairing for each in everything if (each.pairing.path, each.pairing.track) not in known)
-    offers = (offer_of(ranker, each, settings) for each in pairings)
+    offers = (offer_of(ranker, each, settings, usable) for each in pairings)
     return sorted(offers, key=lambda offer: not offer.lasts(length))
 
 
-def offer_of(ranker: Ranker, pairing: Pairing, settings: Settings) -> Offer:
+def offer_of(ranker: Ranker, pairing: Pairing, settings: Settings, usable: float) -> Offer:
     song, facts = pairing.song, pairing.song.facts
-    spliced = settings.splice and settings.editor == "beat" and splice(song, pairing.length, ranker.fit_of(song))
+    is_free = settings.editor == "beat"
+    longest = usable if is_free and settings.length is None else None
+    heard = ranker.heard(pairing, may_splice=settings.splice and is_free, longest=longest)
     return Offer(
         source=pairing.path,
         track=pairing.track,
         title=facts.title or pairing.path.stem,
         artist=facts.artist,
-        reason=reason_for(ranker, pairing),
+        reason=reason_for(ranker, pairing, heard),
         seconds=facts.seconds,
         end=facts.end,
-        start=float(spliced[0].start) if spliced else pairing.start,
-        profile=profile_of(song.features),
+        start=float(heard[0].start),
+        profile=pairing.profile,
         offset=pairing.source_start - pairing.start,
         bars=song.downbeats.tolist(),
         wish=pairing.wish,

@@ -81,17 +81,5 @@ def fit(network: SpeechNetwork, talk: Tensor, others: Tensor, stage: Stage, repo
         optimiser.param_groups[0]["lr"] = rate
         optimiser.step()
         for weight, momentum in hidden.items():
-            _muon_step(weight, momentum, rate)
+            muon_step(weight, momentum, rate)
         report(step + 1, stage.steps)
-
-
-def _muon_step(weight: Tensor, momentum: Tensor, rate: float) -> None:
-    """Moves along the orthogonalised momentum. torch's own Muon takes no kernels, and is slow without bfloat16."""
-    assert weight.grad is not None
-    update = weight.grad.lerp(momentum.lerp_(weight.grad, 1 - _MOMENTUM), _MOMENTUM).flatten(1)
-    update /= update.norm() + 1e-12
-    for _ in range(5):
-        gram = update @ update.T
-        update = torch.addmm(update, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), update, beta=3.4445)
-    size = 0.2 * max(update.shape) ** 0.5  # That of a step of AdamW.
-    weight.data.mul_(1 - rate * _DECAY).sub_(update.view(weight.shape), alpha=rate * size)

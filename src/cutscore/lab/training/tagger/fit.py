@@ -1,6 +1,7 @@
 """Teaching the tagger to follow its teachers."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +12,12 @@ from cutscore.analysis.sound.spectrum import MEL_BANDS
 from cutscore.analysis.sound.tags import FRAMES_A_STEP, TRAITS
 from cutscore.core import Floats, Progress
 from cutscore.lab.training.matcher.linear import Affine, standardiser
+from cutscore.lab.training.muon import descend
 from cutscore.lab.training.tagger.examples import Example
 from cutscore.lab.training.tagger.network import DETAILS, Tagger
 
 _BATCH, _STEPS_HEARD = 24, 32  # An excerpt lasts 5 s.
-_RATE, _WARM_UP_STEPS, _DECAY = 4e-3, 50, 0.2
+_RATE = 4e-3
 _MOST_ROWS = 20_000  # Enough for principal components.
 _WHITENING = 0.5  # With none, the first few components would take all of the network's effort.
 _TONE_DB, _LEVEL_DB = 1.5, 2.0  # The spread of the random changes to each excerpt, which its labels are to survive.
@@ -38,31 +40,14 @@ def fit(examples: Sequence[Example], targets: Targets, steps: int, seed: int, pr
     network, rng = Tagger(), np.random.default_rng(seed)
     lessons = [_lesson(each, targets) for each in examples if len(each.gist) >= _STEPS_HEARD]
     chances = np.sqrt([len(traits) for _, traits, _ in lessons])  # A long song has little more to teach.
-    momenta = {each: torch.zeros_like(each) for each in network.parameters() if each.ndim > 1}
-    optimiser = torch.optim.Adam([each for each in network.parameters() if each.ndim == 1], fused=True)
-    for step in range(steps):
+
+    def next_loss() -> Tensor:
         drawn = [_excerpt(*lessons[each], rng) for each in rng.choice(len(lessons), _BATCH, p=chances / chances.sum())]
         decibels, *wanted = (torch.tensor(np.array(part), dtype=torch.float32) for part in zip(*drawn, strict=True))
-        network.zero_grad()
-        torch.autograd.backward(_loss(network.both_tasks(decibels), wanted))
-        optimiser.param_groups[0]["lr"] = rate = _RATE * min((step + 1) / _WARM_UP_STEPS, 1, 1.3 * (1 - step / steps))
-        optimiser.step()
-        for weights, momentum in momenta.items():
-            _orthogonal_step(weights, momentum, rate)
-        progress("Training", step + 1, steps)
+        return _loss(network.both_tasks(decibels), wanted)
+
+    descend(network, next_loss, steps=steps, rate=_RATE, report=partial(progress, "Training"))
     return network.eval()
-
-
-@torch.no_grad()
-def _orthogonal_step(weights: Tensor, momentum: Tensor, rate: float) -> None:
-    """A step of Muon. PyTorch's own takes no convolutions, and works in bfloat16, which is slow on most CPUs."""
-    assert weights.grad is not None
-    update = weights.grad.lerp(momentum.lerp_(weights.grad, 0.1), 0.9).flatten(1)
-    update = update / (update.norm() + 1e-7)
-    for _ in range(4):
-        square = update @ update.T
-        update = 3.4445 * update + (2.0315 * square @ square - 4.775 * square) @ update
-    weights.mul_(1 - rate * _DECAY).sub_(update.view_as(weights), alpha=0.2 * rate * max(update.shape) ** 0.5)
 
 
 def _loss(outputs: Sequence[Tensor], wanted: Sequence[Tensor]) -> Tensor:

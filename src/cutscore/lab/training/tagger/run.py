@@ -19,7 +19,7 @@ from cutscore.lab.training.tagger.teacher import Teacher, load_teachers
 from cutscore.request.jobs import TrainRequest
 
 
-def train_tagger(request: TrainRequest, progress: Progress, steps: int = 3000, pieces: int = 160) -> list[Path]:
+def train_tagger(request: TrainRequest, progress: Progress, steps: int = 2200, pieces: int = 160) -> list[Path]:
     """Trains on what the teachers hear in the folder's recordings, and in some `pieces` of any MIDI."""
     files = [request.output / name for name in ("tagger.onnx", "tags.safetensors")]
     teachers, recordings = load_teachers(request.data), training_recordings(request.data)
