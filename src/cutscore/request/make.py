@@ -63,8 +63,9 @@ class SongOptions(SongFilter):
     )
     library: bool = switch("Search the songs that `index` has added.")
     about: Text | None = option(
-        None, "TEXT", "Favour songs whose title or lyrics are about this.", max_length=limits.MOST_ABOUT_CHARACTERS
+        None, "TEXT", "The occasion, or the kind of music, in words.", max_length=limits.MOST_ABOUT_CHARACTERS
     )
+    occasion: bool = switch("Recognise the occasion, and choose a song that suits it.", default=True)
     words: bool | None = switch("Match titles and lyrics. By default, if a song has lyrics.", default=None)
     like: OptionalPaths = option((), "SONG", "Favour songs of this one's kind. It repeats.", repeats=True)
     taste: bool = switch("Go by the songs that you have picked and refused.", default=True)
