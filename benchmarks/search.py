@@ -4,8 +4,8 @@ FOLDER gets a library of made-up tracks, which later runs use again. Times are C
 
 To rank every track for every query would take hours. So that is timed on a random sample, and the true top ten come
 from the exact ranking of the `--depth` tracks that the estimator likes best, when it has rated them all. The margin is
-how far it would have to underrate any other track, and the error is the most that it underrated one that was ranked.
-With a `--depth` of all the tracks, the truth is that of an exhaustive ranking.
+how far it would have to underrate any other track. The doubt is how many tracks its errors on the ranked ones would then
+lift into the top ten. With a `--depth` of all the tracks, the truth is that of an exhaustive ranking.
 """
 
 import argparse
@@ -14,14 +14,11 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from cutscore.songs.brief import Brief, brief_for
-from cutscore.songs.matching.order import in_order
 from tracks import fill_library, made_up
 
 from cutscore.analysis.cache.analysers import CLIP_ANALYSER, SONG_ANALYSER
@@ -34,16 +31,18 @@ from cutscore.lab.training.index_files import read_index
 from cutscore.media.discovery import SONGS, Found, find
 from cutscore.request import SongOptions
 from cutscore.songs.albums import analyse_songs
-from cutscore.songs.choosing import ranked_songs
+from cutscore.songs.brief import Brief, brief_for
+from cutscore.songs.choosing import judged, ranked_songs
 from cutscore.songs.library.anchors import load_anchors
 from cutscore.songs.library.catalogue import Catalogue
 from cutscore.songs.library.estimator import Estimator
 from cutscore.songs.library.gists import PROFILE, unpacked
 from cutscore.songs.library.updating import recipe
 from cutscore.songs.matching.matcher import load_matcher
+from cutscore.songs.matching.order import in_order
 from cutscore.songs.matching.ranking import Ranked, Ranker
 
-_SAMPLE = 200
+_SAMPLE = 100
 _SHAPES = [(7, 30), (3, None), (5, 20), (1, None), (6, 45), (4, 15), (2, None)]  # Clips, and the video's length.
 
 type Query = tuple[Ranker, SongOptions]
@@ -51,7 +50,7 @@ type Query = tuple[Ranker, SongOptions]
 
 def main(options: argparse.Namespace) -> None:
     folder = options.folder.resolve()
-    paths = [folder / f"{number // 1000:04}" / f"{number:07}.opus" for number in range(options.tracks)]
+    paths = [folder / f"{number // 20:05}" / f"{number:07}.opus" for number in range(options.tracks)]
     queries = list(islice(_queries(options.data, options.split), options.queries))
     _enter_library(folder, paths, options.data)
     rows = []
@@ -70,12 +69,13 @@ def main(options: argparse.Namespace) -> None:
 
         hits = len({paths[each] for each in best} & {entry.pairing.path for entry in found[:10]})
         rows.append((seconds, exhaustive := sample_seconds * len(paths) / len(sample), hits))
-        margin = min(map(ratings.get, best)) - estimates[order[len(deep) - 1]]
-        error = max(rating - estimates[number] for number, rating in ratings.items())
+        margins = min(map(ratings.get, best)) - estimates[order[len(deep) :]]
+        errors = np.sort([rating - estimates[number] for number, rating in ratings.items()])
+        doubt = (1 - np.searchsorted(errors, margins) / len(errors)).sum()
         print(
             f"{len(ranker.story.paths)} clips of {usable:3.0f} s to {asked.length or 'any'}: {seconds:.2f} s against "
             f"{exhaustive:.0f} s, {exhaustive / seconds:.0f}x; {hits} of the top ten, whose worst place by estimate is "
-            f"{np.argsort(order)[best].max() + 1}; margin {margin:.3f}, error {error:.3f}",
+            f"{np.argsort(order)[best].max() + 1}; margin {margins.min(initial=np.inf):.3f}, doubt {doubt:.1f}",
             flush=True,
         )
     seconds, exhaustive, hits = np.array(rows).T
@@ -123,7 +123,7 @@ def _all_estimated(brief: Brief, length: float | None, usable: float) -> tuple[F
     with opened_store() as store:
         for page in (catalogue := Catalogue(store)).searchable(recipe(), None, with_vectors=False):
             summaries = list(map(catalogue.summaries(list(page.numbers)).get, page.numbers))
-            lifts = brief.wish.lifts(unpacked(page.gists)[:, PROFILE].astype(np.float32))
+            lifts = brief.lifts(unpacked(page.gists)[:, PROFILE].astype(np.float32))
             ratings.append(estimator.ratings(summaries, np.array(page.durations), lifts, length, usable))
     return np.concatenate(ratings), estimator.usual_join
 
@@ -131,8 +131,8 @@ def _all_estimated(brief: Brief, length: float | None, usable: float) -> tuple[F
 def _exact(brief: Brief, paths: list[Path], length: float | None, usable: float, join: float | None) -> list[Ranked]:
     songs = analyse_songs([Found(path, named=False) for path in paths], quiet)
     usual = load_anchors().usual_songs(load_matcher())
-    ranked = brief.ranker.rank(songs, length, usable, None, usual, join, brief.wish.lifts)
-    return [entry._replace(pairing=replace(entry.pairing, wish=brief.wish)) for entry in ranked]
+    ranked = brief.ranker.rank(songs, length, usable, None, usual, join, brief.lifts)
+    return [entry._replace(pairing=judged(brief, entry.pairing)) for entry in ranked]
 
 
 def _timed(call: Callable[..., Any], *arguments: object) -> tuple[float, Any]:
@@ -147,6 +147,6 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path, help="for the library, which takes 70 kB a track")
     parser.add_argument("--tracks", type=int, default=100_000)
     parser.add_argument("--queries", type=int, default=20)
-    parser.add_argument("--depth", type=int, default=1000)
+    parser.add_argument("--depth", type=int, default=600)
     parser.add_argument("--split", default="test", help="whose clips the queries are made of")
     main(parser.parse_args())

@@ -101,8 +101,8 @@ def test_picks_of_two_kinds_lift_both_and_the_reason_names_the_nearest():
     first, second, third = kinds + rng.normal(0, 0.5, (3, 9, PROFILE_WIDTH))
     liking = Liking.of([], [verdict(n, profile) for n, profile in enumerate([*first[:5], *second[:3]])])
     assert min(liking.lifts(first[5:]).min(), liking.lifts(second[3:]).min()) > 2 * liking.lifts(third).max()
-    assert liking.reason(second[1] + 0.2 * third[0]) == "It is like “No. 6”, which you picked."
-    assert liking.reason(-first[0] - second[0]) is None
+    assert liking.of_song(second[1] + 0.2 * third[0]).sentence == "It is like “No. 6”, which you picked."
+    assert liking.of_song(-first[0] - second[0]) is None
 
 
 def test_the_last_verdict_on_a_song_stands_though_it_was_moved(songs):

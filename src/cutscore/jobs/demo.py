@@ -17,4 +17,6 @@ def demo(request: DemoRequest, *, progress: Progress = quiet) -> Plan:
     clips, music = sample_clips(progress), sample_songs() if request.songs else None
     options = {name: value for name, value in request if name != "songs"}
     mood = None if music else "happy"  # Reading it or the occasion from the clips would download the image-text model.
-    return make(clips, music=music, mood=mood, occasion=False, length=CUT_SECONDS, progress=progress, **options)
+    return make(
+        clips, music=music, mood=mood, occasion=False, taste=False, length=CUT_SECONDS, progress=progress, **options
+    )

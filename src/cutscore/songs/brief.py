@@ -5,30 +5,36 @@ from dataclasses import dataclass
 from cutscore.analysis.footage.embeddings import Views
 from cutscore.analysis.models.fetching import FetchError
 from cutscore.analysis.models.text import fetch_text_model
-from cutscore.core import Progress, log
+from cutscore.core import Floats, Progress, log
 from cutscore.request import SongOptions
 from cutscore.songs.matching.mood import Emotion
 from cutscore.songs.matching.ranking import Ranker
 from cutscore.songs.occasions.seeing import occasions_shown
 from cutscore.songs.occasions.telling import rows_named
 from cutscore.songs.occasions.wish import Wish, wish_for
+from cutscore.songs.taste.liking import Liking, liking_for
 
 
 @dataclass(frozen=True)
 class Brief:
     ranker: Ranker
     wish: Wish
+    liking: Liking | None
+
+    def lifts(self, profiles: Floats) -> Floats:
+        """What the wish and the user's liking add to the rating of each row of profiles."""
+        return self.wish.lifts(profiles) + (self.liking.lifts(profiles) if self.liking else 0)
 
 
 def brief_for(ranker: Ranker, options: SongOptions, progress: Progress) -> Brief:
     """Unless the options rule out the occasion, this looks at the footage. Being offline does not stop it."""
     if options.about:
         fetch_text_model(progress)
-    told = rows_named(options.about) if options.about else {}
+    told, liking = rows_named(options.about) if options.about else {}, liking_for(options, progress)
     if not (views := _views(ranker, progress) if options.occasion else None):
-        return Brief(ranker, wish_for(Emotion(0, ranker.arousal), {}, told, options.about))
+        return Brief(ranker, wish_for(Emotion(0, ranker.arousal), {}, told, options.about), liking)
     wish = wish_for(ranker.emotion(views), occasions_shown(views.embeddings), told, options.about)
-    return Brief(ranker.seeing(views), wish)
+    return Brief(ranker.seeing(views), wish, liking)
 
 
 def _views(ranker: Ranker, progress: Progress) -> Views | None:

@@ -19,18 +19,13 @@ from cutscore.songs.filters import NONE_PASSES, card_of, song_filter
 from cutscore.songs.library.anchors import load_anchors
 from cutscore.songs.library.catalogue import Catalogue
 from cutscore.songs.library.estimator import Estimator
-from cutscore.songs.library.searching import (
-    SHORTEST_FULL_SONG,
-    likeliest_first,
-    shortlist,
-    shortlist_size,
-)
+from cutscore.songs.library.searching import SHORTEST_FULL_SONG, likeliest_first, shortlist
 from cutscore.songs.library.updating import renew_outdated
 from cutscore.songs.lyrics.embeddings import embed_catalogue, embeddings_of
 from cutscore.songs.lyrics.reading import LyricsFiles
 from cutscore.songs.lyrics.theme import Theme, theme_of
 from cutscore.songs.matching.order import in_order
-from cutscore.songs.matching.ranking import Ranked, Ranker, WordMatch
+from cutscore.songs.matching.ranking import Pairing, Ranked, Ranker, WordMatch
 
 
 def ranked_songs(
@@ -54,8 +49,8 @@ def ranked_songs(
             renew_outdated(catalogue, progress)
             if theme := _theme(ranker, options, progress, has_lyrics=catalogue.has_lyrics()):
                 embed_catalogue(store, LOCAL, progress)
-            size = max(shortlist_size(catalogue.count(), len(ranker.pseudo)), 4 * (top or 0))
-            listed = shortlist(catalogue, likeliest_first(catalogue, estimator, options, theme, usable), size, options)
+            likeliest = likeliest_first(catalogue, estimator, options, theme, usable, brief.lifts)
+            listed = shortlist(catalogue, likeliest, top, options)
         files, usual_join = [Found(each.path, named=False, track=each.track) for each in listed], estimator.usual_join
         options = options.but(mood=None)  # The library's mood stands, so that a search finds what `library list` shows.
     songs, is_allowed = analyse_songs(files, progress), song_filter(options)
@@ -80,8 +75,13 @@ def ranking(
     usual_join: float | None = None,
 ) -> list[Ranked]:
     """Analysed songs in the order in which to offer them. `Ranker.rank` explains the arguments."""
-    ranked = brief.ranker.rank(songs, length, usable, words, usual, usual_join, brief.wish.lifts)
-    return in_order([entry._replace(pairing=replace(entry.pairing, wish=brief.wish)) for entry in ranked])
+    ranked = brief.ranker.rank(songs, length, usable, words, usual, usual_join, brief.lifts)
+    return in_order([entry._replace(pairing=judged(brief, entry.pairing)) for entry in ranked])
+
+
+def judged(brief: Brief, pairing: Pairing) -> Pairing:
+    """The pairing, with what its reason and its place depend on."""
+    return replace(pairing, wish=brief.wish, liked=brief.liking and brief.liking.of_song(pairing.profile))
 
 
 def long_enough[Source](

@@ -1,4 +1,4 @@
-"""`--library`: from the whole catalogue to the few hundred songs worth the full metric."""
+"""`--library`: from the whole catalogue to the few songs worth the full metric."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,13 +23,8 @@ from cutscore.songs.matching.profile import Lift
 SHORTEST_FULL_SONG = 30
 
 _NONE_USABLE = "the library holds no song that can be used"
-_SHORTEST_LIST, _LONGEST_LIST = 200, 1000
-_SONGS_A_SEGMENT, _SONGS_A_PLACE = 20, 200
-
-
-def shortlist_size(songs: int, segments: int) -> int:
-    """How many songs get the full metric. More footage needs more, as the estimator only guesses at its edit."""
-    return max(min(songs // _SONGS_A_PLACE, _SONGS_A_SEGMENT * segments, _LONGEST_LIST), _SHORTEST_LIST)
+_SHORTEST_LIST = 200  # So many songs get the full metric, as the estimator only guesses at their edits.
+_SONGS_A_PLACE = 4
 
 
 def check_library() -> None:
@@ -45,7 +40,7 @@ def likeliest_first(
     options: SongOptions,
     theme: Theme | None,
     usable: float,
-    lift: Lift | None = None,
+    lift: Lift,
 ) -> Iterator[Entry]:
     """The songs that pass the filters, by estimated rating. `usable` is the most seconds that the footage can fill."""
     numbers, durations, gists, lifts = _candidates(catalogue, options, theme, lift)
@@ -69,10 +64,10 @@ def likeliest_first(
     yield from filter(None, map(catalogue.numbered, short.tolist()))
 
 
-def shortlist(catalogue: Catalogue, entries: Iterable[Entry], size: int, options: SongOptions) -> list[Entry]:
-    """The first `size` of `entries` whose files are within reach, with one for each set of copies."""
+def shortlist(catalogue: Catalogue, entries: Iterable[Entry], top: int | None, options: SongOptions) -> list[Entry]:
+    """Well over `top` of the first `entries` whose files are within reach, with one for each set of copies."""
     listed: dict[tuple[str, int | None], Entry] = {}
-    absent = []
+    absent, size = [], max(_SHORTEST_LIST, _SONGS_A_PLACE * (top or 0))
     for entry in entries:
         if len(listed) == size:
             break
@@ -95,12 +90,12 @@ def shortlist(catalogue: Catalogue, entries: Iterable[Entry], size: int, options
     return list(listed.values())
 
 
-def _candidates(catalogue: Catalogue, options: SongOptions, theme: Theme | None, lift: Lift | None) -> list[Floats]:
+def _candidates(catalogue: Catalogue, options: SongOptions, theme: Theme | None, lift: Lift) -> list[Floats]:
     """The numbers, durations, gists and summed lifts of the songs that pass the filters."""
     pages, is_allowed = [], song_filter(options) if options.is_filtering else None
     for page in catalogue.searchable(recipe(), is_allowed, with_vectors=theme is not None):
         lifts, gists = np.zeros(len(page.numbers)), unpacked(page.gists)
-        lifts += lift(gists[:, PROFILE].astype(np.float32)) if lift else 0
+        lifts += lift(gists[:, PROFILE].astype(np.float32))
         lifts += theme.lifts(stacked(page.vectors)) if theme else 0
         pages.append((np.array(page.numbers), np.array(page.durations), gists, lifts))
     if pages:

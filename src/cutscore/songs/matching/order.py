@@ -29,6 +29,8 @@ def in_order(ranked: Sequence[Ranked]) -> list[Ranked]:
 
 
 def _is_beyond_objection(pairing: Pairing) -> bool:
+    if (liked := pairing.liked) and (liked.is_asked_for or liked.is_refused):
+        return liked.is_asked_for
     return bool(pairing.words or not pairing.wish or not objection(pairing.wish, pairing))
 
 

@@ -37,6 +37,14 @@ class WordMatch(NamedTuple):
     subject: str
 
 
+class Liked(NamedTuple):
+    """How the user's taste, or an example that they gave, moved a song."""
+
+    sentence: str
+    is_asked_for: bool = False
+    is_refused: bool = False
+
+
 @dataclass(frozen=True)
 class Pairing:
     """Footage with one stretch of one song."""
@@ -49,8 +57,7 @@ class Pairing:
     words: WordMatch | None = None
     wish: Wish | None = None
     """What the song was judged by, if that is more than the footage's energy."""
-    liked: str | None = None
-    """How the user's taste lifted it, in words."""
+    liked: Liked | None = None
 
     @cached_property
     def profile(self) -> Floats:

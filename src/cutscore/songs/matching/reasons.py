@@ -40,7 +40,7 @@ def reason_for(ranker: Ranker, pairing: Pairing) -> str:
     wish, song = pairing.wish or blind_wish(ranker.arousal), Emotion(*pairing.profile[MOOD])
     verdict = objection(wish, pairing) or _NEAR_VERDICTS[_energy_gap(wish, song)]
     words = f" Its words suit {pairing.words.subject}." if pairing.words else ""
-    liked = f" {pairing.liked}" if pairing.liked else ""
+    liked = f" {pairing.liked.sentence}" if pairing.liked else ""
     return f"{_call(ranker, wish)} This song is {_description(pairing, song)}: {verdict}.{words}{liked}"
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from cutscore.core import CutscoreError, Floats, Progress, log
 from cutscore.request import SongOptions
 from cutscore.songs.matching.profile import PROFILE_WIDTH, likeness
+from cutscore.songs.matching.ranking import Liked
 from cutscore.songs.taste.hearing import renewed_verdicts, songs_named, verdicts_on
 from cutscore.songs.taste.verdicts import Verdict, standing
 
@@ -17,6 +18,7 @@ _REFUSED_COST = 2  # For the very song that was refused.
 _UNRELATED, _OF_A_KIND = 0.0, 0.6  # Likenesses, between which a song counts more and more.
 _SAME_SONG = 0.998
 _NEAREST = 3  # So many songs speak for another. With fewer, taste is weaker.
+_PLAINLY_ALIKE = 0.6  # As a share of the most that an example can add.
 _WORTH_SAYING = 0.1  # In points of rating.
 
 
@@ -56,23 +58,24 @@ class Liking:
         """What each row of profiles adds to its song's rating."""
         return np.maximum(*self._gains(profiles)) - self._losses(profiles)
 
-    def is_refused(self, profile: Floats) -> bool:
-        return bool(self.refusals.holds(profile[None])[0])
-
-    def reason(self, profile: Floats) -> str | None:
-        """A sentence on what moved the song, if anything did so much as to matter."""
-        if self.is_refused(profile):
-            return "You refused it."
-        (asked,), (picked,) = self._gains(row := profile[None])
-        if (lift := self.lifts(row)[0]) <= -_WORTH_SAYING:
-            return f"It is like “{self.refusals.nearest(profile).name}”, which you refused."
-        if lift < _WORTH_SAYING:
-            return None
-        kind, verb = (self.examples, "asked for") if asked >= picked else (self.picks, "picked")
-        if kind.holds(row)[0]:
-            return f"It is a song that you {verb}."
-        name = kind.nearest(profile).name
-        return f"It is like “{name}”, as you asked." if asked >= picked else f"It is like “{name}”, which you picked."
+    def of_song(self, profile: Floats) -> Liked | None:
+        """What moved one song, if anything did so much as to matter."""
+        if self.refusals.holds(row := profile[None])[0]:
+            return Liked("You refused it.", is_refused=True)
+        (asked,), (picked,) = self._gains(row)
+        if self.examples.holds(row)[0]:
+            return Liked("It is a song that you asked for.", is_asked_for=True)
+        if asked >= max(picked, _PLAINLY_ALIKE * _EXAMPLE_LIFT):
+            return Liked(f"It is like “{self.examples.nearest(profile).name}”, as you asked.", is_asked_for=True)
+        if self.picks.holds(row)[0]:
+            return Liked("It is a song that you picked.")
+        if (lift := self.lifts(row)[0]) >= _WORTH_SAYING and picked > asked:
+            return Liked(f"It is like “{self.picks.nearest(profile).name}”, which you picked.")
+        if lift >= _WORTH_SAYING:
+            return Liked(f"It is a little like “{self.examples.nearest(profile).name}”, as you asked.")
+        if lift <= -_WORTH_SAYING:
+            return Liked(f"It is like “{self.refusals.nearest(profile).name}”, which you refused.")
+        return None
 
     def _gains(self, profiles: Floats) -> tuple[Floats, Floats]:
         """From the examples and from the picks. Only the greater counts, so that taste never outbids `--like`."""

@@ -12,7 +12,6 @@ from cutscore.songs.albums import analyse_songs
 from cutscore.songs.brief import brief_for
 from cutscore.songs.choosing import ranked_songs, ranking
 from cutscore.songs.filters import card_of, song_filter
-from cutscore.songs.matching.profile import profile_of
 from cutscore.songs.matching.ranking import Pairing, Ranker
 from cutscore.songs.matching.reasons import reason_for
 from cutscore.songs.occasions.wish import Wish
@@ -85,7 +84,7 @@ def offer_of(ranker: Ranker, pairing: Pairing, settings: Settings) -> Offer:
         seconds=facts.seconds,
         end=facts.end,
         start=float(spliced[0].start) if spliced else pairing.start,
-        profile=profile_of(song.features),
+        profile=pairing.profile,
         offset=pairing.source_start - pairing.start,
         bars=song.downbeats.tolist(),
         wish=pairing.wish,
