@@ -4,8 +4,8 @@ FOLDER gets a library of made-up tracks, which later runs use again. Times are C
 
 To rank every track for every query would take hours. So that is timed on a random sample, and the true top ten come
 from the exact ranking of the `--depth` tracks that the estimator likes best, when it has rated them all. The margin is
-how far it would have to underrate any other track. The doubt is how many tracks its errors on the ranked ones would then
-lift into the top ten. With a `--depth` of all the tracks, the truth is that of an exhaustive ranking.
+how far it would have to underrate any other track. The doubt is how many tracks its errors on the ranked ones would
+then lift into the top ten. With a `--depth` of all the tracks, the truth is that of an exhaustive ranking.
 """
 
 import argparse
@@ -32,7 +32,7 @@ from cutscore.media.discovery import SONGS, Found, find
 from cutscore.request import SongOptions
 from cutscore.songs.albums import analyse_songs
 from cutscore.songs.brief import Brief, brief_for
-from cutscore.songs.choosing import judged, ranked_songs
+from cutscore.songs.choosing import ranked_songs
 from cutscore.songs.library.anchors import load_anchors
 from cutscore.songs.library.catalogue import Catalogue
 from cutscore.songs.library.estimator import Estimator
@@ -65,7 +65,7 @@ def main(options: argparse.Namespace) -> None:
         deep = [paths[each] for each in order[: options.depth]]
         ranked = _exact(brief, deep, asked.length, usable, None if is_exhaustive else usual_join)
         ratings = {int(entry.pairing.path.stem): entry.rating for entry in sampled + ranked}
-        best = [int(entry.pairing.path.stem) for entry in in_order(ranked)[:10]]
+        best = [int(entry.pairing.path.stem) for entry in in_order(ranked, None)[:10]]
 
         hits = len({paths[each] for each in best} & {entry.pairing.path for entry in found[:10]})
         rows.append((seconds, exhaustive := sample_seconds * len(paths) / len(sample), hits))
@@ -132,7 +132,7 @@ def _exact(brief: Brief, paths: list[Path], length: float | None, usable: float,
     songs = analyse_songs([Found(path, named=False) for path in paths], quiet)
     usual = load_anchors().usual_songs(load_matcher())
     ranked = brief.ranker.rank(songs, length, usable, None, usual, join, brief.lifts)
-    return [entry._replace(pairing=judged(brief, entry.pairing)) for entry in ranked]
+    return list(map(brief.explained, ranked))
 
 
 def _timed(call: Callable[..., Any], *arguments: object) -> tuple[float, Any]:

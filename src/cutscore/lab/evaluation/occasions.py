@@ -58,7 +58,7 @@ def evaluate_occasions(request: EvaluateRequest, progress: Progress) -> list[Fig
 def _brief(data: Path, names: Sequence[str], progress: Progress, *, is_seen: bool = True) -> Brief:
     footage = read_footage([Found(data / name, named=True) for name in names], FootageOptions(), progress)
     ranker = Ranker(load_matcher(), footage.story, material_of(footage, EditOptions()).prominence)
-    return brief_for(ranker, SongOptions(occasion=is_seen), progress)
+    return brief_for(ranker, SongOptions(occasion=is_seen, taste=False), progress)
 
 
 def _libraries(case: dict[str, Any], rng: np.random.Generator) -> Iterator[list[str]]:

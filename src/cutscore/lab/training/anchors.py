@@ -8,6 +8,7 @@ import safetensors.numpy
 
 from cutscore.analysis.cache.analysers import CLIP_ANALYSER, SONG_ANALYSER
 from cutscore.analysis.cache.analysing import analyse_all
+from cutscore.analysis.footage.story import Story
 from cutscore.core import Floats, Progress
 from cutscore.core.outputs import check_writable, make_folder, written_whole
 from cutscore.lab.training.index_files import read_index
@@ -15,6 +16,7 @@ from cutscore.media.discovery import Found
 from cutscore.request.jobs import TrainRequest
 from cutscore.songs.library.anchors import SHIPPED, STOCK_SONGS, Anchors, pdsm_logits
 from cutscore.songs.matching.matcher import Matcher, load_matcher
+from cutscore.songs.matching.ranking import Ranker
 
 _POINTS = 600
 _MOST_SEGMENTS = 5  # Of one clip, so that short ones count as much.
@@ -31,7 +33,9 @@ def train_anchors(request: TrainRequest, progress: Progress) -> list[Path]:
     clips = analyse_all(videos, CLIP_ANALYSER, progress)
     songs = analyse_all(music, SONG_ANALYSER, progress).values()
     views = np.array([clips[file.path].features.mean(axis=0) for file in footage])
-    pseudo = np.concatenate([matcher.pseudo_song(clip.features)[:_MOST_SEGMENTS] for clip in clips.values()])
+    rankers = [Ranker(matcher, Story([path], [clip])) for path, clip in clips.items()]
+    rankers += [ranker.seeing(ranker.views(progress)) for ranker in rankers]
+    pseudo = np.concatenate([ranker.pseudo[:_MOST_SEGMENTS] for ranker in rankers])
     anchors = fit_anchors(matcher, views, pseudo, np.concatenate([song.features for song in songs]), request.seed)
     make_folder(request.output)
     with written_whole(file) as draft:

@@ -1,4 +1,4 @@
-"""`--library`: from the whole catalogue to the few songs worth the full metric."""
+"""`--library`: from the whole catalogue to the few hundred songs worth the full metric."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,8 +23,13 @@ from cutscore.songs.matching.profile import Lift
 SHORTEST_FULL_SONG = 30
 
 _NONE_USABLE = "the library holds no song that can be used"
-_SHORTEST_LIST = 200  # So many songs get the full metric, as the estimator only guesses at their edits.
-_SONGS_A_PLACE = 4
+_SHORTEST_LIST, _LONGEST_LIST = 200, 1000
+_SONGS_A_SEGMENT, _SONGS_A_PLACE = 20, 500
+
+
+def shortlist_size(songs: int, segments: int) -> int:
+    """How many songs get the full metric. More footage needs more, as the estimator only guesses at its edit."""
+    return max(min(songs // _SONGS_A_PLACE, _SONGS_A_SEGMENT * segments, _LONGEST_LIST), _SHORTEST_LIST)
 
 
 def check_library() -> None:
@@ -64,10 +69,10 @@ def likeliest_first(
     yield from filter(None, map(catalogue.numbered, short.tolist()))
 
 
-def shortlist(catalogue: Catalogue, entries: Iterable[Entry], top: int | None, options: SongOptions) -> list[Entry]:
-    """Well over `top` of the first `entries` whose files are within reach, with one for each set of copies."""
+def shortlist(catalogue: Catalogue, entries: Iterable[Entry], size: int, options: SongOptions) -> list[Entry]:
+    """The first `size` of `entries` whose files are within reach, with one for each set of copies."""
     listed: dict[tuple[str, int | None], Entry] = {}
-    absent, size = [], max(_SHORTEST_LIST, _SONGS_A_PLACE * (top or 0))
+    absent = []
     for entry in entries:
         if len(listed) == size:
             break

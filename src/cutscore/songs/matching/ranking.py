@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutscore.analysis.cache.embeddings import typical_views
+from cutscore.analysis.footage.clip import rawness
 from cutscore.analysis.footage.embeddings import Views
 from cutscore.analysis.footage.story import Story
 from cutscore.analysis.segments import SEGMENT_SECONDS, segment_count
@@ -37,14 +38,6 @@ class WordMatch(NamedTuple):
     subject: str
 
 
-class Liked(NamedTuple):
-    """How the user's taste, or an example that they gave, moved a song."""
-
-    sentence: str
-    is_asked_for: bool = False
-    is_refused: bool = False
-
-
 @dataclass(frozen=True)
 class Pairing:
     """Footage with one stretch of one song."""
@@ -57,7 +50,8 @@ class Pairing:
     words: WordMatch | None = None
     wish: Wish | None = None
     """What the song was judged by, if that is more than the footage's energy."""
-    liked: Liked | None = None
+    liked: str | None = None
+    """How the user's taste lifted it, in words."""
 
     @cached_property
     def profile(self) -> Floats:
@@ -96,6 +90,12 @@ class Ranker:
         # These two never go by embeddings, so that a song gives the same edit whether or not it had rivals.
         self.whole = np.average(self.pseudo, axis=0, weights=self.weights, keepdims=True).astype(np.float32)
         self.arousal = footage_arousal(matcher, story, self.weights, self.pseudo)
+
+    @property
+    def rawness(self) -> float:
+        """How unedited the story is, from 0 to 1."""
+        weights = np.bincount(self.story.clip_of, self.weights)
+        return float(np.average([rawness(clip.features) for clip in self.story.clips], weights=weights))
 
     def views(self, progress: Progress) -> Views:
         """The views that stand for the story. They take the image-text model, which all else here does without."""

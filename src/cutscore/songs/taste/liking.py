@@ -8,7 +8,6 @@ import numpy as np
 from cutscore.core import CutscoreError, Floats, Progress, log
 from cutscore.request import SongOptions
 from cutscore.songs.matching.profile import PROFILE_WIDTH, likeness
-from cutscore.songs.matching.ranking import Liked
 from cutscore.songs.taste.hearing import renewed_verdicts, songs_named, verdicts_on
 from cutscore.songs.taste.verdicts import Verdict, standing
 
@@ -58,23 +57,26 @@ class Liking:
         """What each row of profiles adds to its song's rating."""
         return np.maximum(*self._gains(profiles)) - self._losses(profiles)
 
-    def of_song(self, profile: Floats) -> Liked | None:
-        """What moved one song, if anything did so much as to matter."""
+    def is_refused(self, profile: Floats) -> bool:
+        return bool(self.refusals.holds(profile[None])[0])
+
+    def reason(self, profile: Floats) -> str | None:
+        """A sentence on what moved the song, if anything did so much as to matter."""
         if self.refusals.holds(row := profile[None])[0]:
-            return Liked("You refused it.", is_refused=True)
+            return "You refused it."
         (asked,), (picked,) = self._gains(row)
         if self.examples.holds(row)[0]:
-            return Liked("It is a song that you asked for.", is_asked_for=True)
+            return "It is a song that you asked for."
         if asked >= max(picked, _PLAINLY_ALIKE * _EXAMPLE_LIFT):
-            return Liked(f"It is like “{self.examples.nearest(profile).name}”, as you asked.", is_asked_for=True)
+            return f"It is like “{self.examples.nearest(profile).name}”, as you asked."
         if self.picks.holds(row)[0]:
-            return Liked("It is a song that you picked.")
+            return "It is a song that you picked."
         if (lift := self.lifts(row)[0]) >= _WORTH_SAYING and picked > asked:
-            return Liked(f"It is like “{self.picks.nearest(profile).name}”, which you picked.")
+            return f"It is like “{self.picks.nearest(profile).name}”, which you picked."
         if lift >= _WORTH_SAYING:
-            return Liked(f"It is a little like “{self.examples.nearest(profile).name}”, as you asked.")
+            return f"It is a little like “{self.examples.nearest(profile).name}”, as you asked."
         if lift <= -_WORTH_SAYING:
-            return Liked(f"It is like “{self.refusals.nearest(profile).name}”, which you refused.")
+            return f"It is like “{self.refusals.nearest(profile).name}”, which you refused."
         return None
 
     def _gains(self, profiles: Floats) -> tuple[Floats, Floats]:
