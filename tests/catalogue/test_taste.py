@@ -87,12 +87,12 @@ def test_a_wrong_example_is_refused_before_any_footage_is_read(tmp_path, options
 
 
 @given(st.integers(0, 999), st.integers(0, 30), st.integers(0, 30))
-def test_taste_never_outweighs_the_wrong_mood_however_much_there_is(seed, picks, refusals):
+def test_taste_moves_songs_apart_by_a_point_at_most_however_much_there_is(seed, picks, refusals):
     rng = np.random.default_rng(seed)
     profiles = rng.normal(0, 3, PROFILE_WIDTH) + rng.normal(size=(picks + refusals + 40, PROFILE_WIDTH))
     verdicts = [verdict(n, profiles[n], "picked" if n < picks else "refused") for n in range(picks + refusals)]
     lifts = Liking.of([], verdicts).lifts(np.vstack([profiles[-40:], -profiles[-40:]]))
-    assert np.ptp(lifts) <= 0.75 + 1e-6
+    assert np.ptp(lifts) <= 1 + 1e-6
 
 
 def test_picks_of_two_kinds_lift_both_and_the_reason_names_the_nearest():

@@ -63,7 +63,11 @@ def evaluate_taste(request: EvaluateRequest, progress: Progress) -> list[Figure]
     for way, share in zip(("no picks", "five picks", "--like one song"), shares_by_way, strict=True):
         figures.append(with_interval(f"{way}: the genre is in the top three", share > 0, users))
         figures.append(with_interval(f"{way}: the genre's share of the top three", share, users))
-    return [*figures, with_interval("five picks: the first song was in the worse half before", places >= 0.5, users)]
+    figures.append(with_interval("five picks: the first song was in the worse half before", places >= 0.5, users))
+    for kind in dict.fromkeys(users):
+        are_found = shares_by_way[1][np.array(users) == kind] > 0
+        figures.append(plain(f"five picks of {kind}: it is in the top three", are_found.mean(), len(are_found)))
+    return figures
 
 
 def _genres_of(row: Row) -> list[str]:

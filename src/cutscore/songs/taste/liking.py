@@ -11,14 +11,14 @@ from cutscore.songs.matching.profile import PROFILE_WIDTH, likeness
 from cutscore.songs.taste.hearing import renewed_verdicts, songs_named, verdicts_on
 from cutscore.songs.taste.verdicts import Verdict, standing
 
-# The most that each can add or take, in points of rating. The right mood against a wrong one is worth about 2.
-_EXAMPLE_LIFT, _PICK_LIFT, _REFUSAL_COST = 1.0, 0.6, 0.15
+# The most that each can add or take, in points of rating. An occasion's best music leads its worst by about 2.
+_EXAMPLE_LIFT, _PICK_LIFT, _REFUSAL_COST = 1.0, 0.8, 0.2
 _REFUSED_COST = 2  # For the very song that was refused.
-_UNRELATED, _OF_A_KIND = 0.0, 0.6  # Likenesses, between which a song counts more and more.
+# Likenesses. A quarter of all pairs of songs reach the first, and one in fifty the last.
+_UNRELATED, _PLAINLY_ALIKE, _OF_A_KIND = 0.2, 0.5, 0.7
 _SAME_SONG = 0.998
-_NEAREST = 3  # So many songs speak for another. With fewer, taste is weaker.
-_PLAINLY_ALIKE = 0.6  # As a share of the most that an example can add.
-_WORTH_SAYING = 0.1  # In points of rating.
+_NEAREST = 5  # So many picks or refusals make a kind. Fewer count for less, and more can make several kinds.
+_WORTH_SAYING = 0.08  # In points of rating.
 
 
 class Kind:
@@ -27,11 +27,20 @@ class Kind:
     def __init__(self, songs: Sequence[Verdict]) -> None:
         self.songs = songs
         self._profiles = np.array([song.profile for song in songs], np.float32).reshape(-1, PROFILE_WIDTH)
+        self._mutual = likeness(self._profiles, self._profiles)
 
     def nearness(self, profiles: Floats, nearest: int) -> Floats:
-        """From 0 to 1: how far each song is of a kind with so many of the nearest."""
-        likenesses = np.sort(likeness(profiles, self._profiles), axis=1)[:, -nearest:]
-        return ((likenesses - _UNRELATED) / (_OF_A_KIND - _UNRELATED)).clip(0, 1).sum(axis=1) / nearest
+        """From 0 to 1: how like each song is to the mean of so many of these, the nearest to it.
+
+        A mean keeps what its songs share, and so finds more of their genre than any of them alone.
+        """
+        if not (count := min(nearest, len(self.songs))):
+            return np.zeros(len(profiles))
+        likenesses = likeness(profiles, self._profiles)
+        near = np.argpartition(-likenesses, count - 1, axis=1)[:, :count]
+        squared_length = self._mutual[near[:, :, None], near[:, None]].sum(axis=(1, 2))
+        to_mean = np.take_along_axis(likenesses, near, axis=1).sum(axis=1) / np.sqrt(np.maximum(squared_length, 1))
+        return np.sqrt(count / nearest) * ((to_mean - _UNRELATED) / (_OF_A_KIND - _UNRELATED)).clip(0, 1)
 
     def holds(self, profiles: Floats) -> Floats:
         """Whether each song is one of these."""
@@ -39,6 +48,11 @@ class Kind:
 
     def nearest(self, profile: Floats) -> Verdict:
         return self.songs[likeness(profile[None], self._profiles).argmax()]
+
+    def comparison(self, profile: Floats) -> str:
+        """Words that liken a song to the nearest of these."""
+        is_plain = likeness(profile[None], self._profiles).max() >= _PLAINLY_ALIKE
+        return f"It is {'' if is_plain else 'a little '}like “{self.nearest(profile).name}”"
 
 
 @dataclass(frozen=True)
@@ -62,22 +76,21 @@ class Liking:
 
     def reason(self, profile: Floats) -> str | None:
         """A sentence on what moved the song, if anything did so much as to matter."""
-        if self.refusals.holds(row := profile[None])[0]:
-            return "You refused it."
-        (asked,), (picked,) = self._gains(row)
-        if self.examples.holds(row)[0]:
-            return "It is a song that you asked for."
-        if asked >= max(picked, _PLAINLY_ALIKE * _EXAMPLE_LIFT):
-            return f"It is like “{self.examples.nearest(profile).name}”, as you asked."
-        if self.picks.holds(row)[0]:
-            return "It is a song that you picked."
-        if (lift := self.lifts(row)[0]) >= _WORTH_SAYING and picked > asked:
-            return f"It is like “{self.picks.nearest(profile).name}”, which you picked."
-        if lift >= _WORTH_SAYING:
-            return f"It is a little like “{self.examples.nearest(profile).name}”, as you asked."
-        if lift <= -_WORTH_SAYING:
-            return f"It is like “{self.refusals.nearest(profile).name}”, which you refused."
-        return None
+        for kind, sentence in (
+            (self.refusals, "You refused it."),
+            (self.examples, "It is a song that you asked for."),
+            (self.picks, "It is a song that you picked."),
+        ):
+            if kind.holds(profile[None])[0]:
+                return sentence
+        (lift,), ((asked,), (picked,)) = self.lifts(profile[None]), self._gains(profile[None])
+        if abs(lift) < _WORTH_SAYING:
+            return None
+        if lift < 0:
+            return f"{self.refusals.comparison(profile)}, which you refused."
+        if asked >= picked:
+            return f"{self.examples.comparison(profile)}, as you asked."
+        return f"{self.picks.comparison(profile)}, which you picked."
 
     def _gains(self, profiles: Floats) -> tuple[Floats, Floats]:
         """From the examples and from the picks. Only the greater counts, so that taste never outbids `--like`."""
