@@ -1,6 +1,6 @@
 """The library's search against ranking every track: python benchmarks/search.py DATA FOLDER --tracks N.
 
-FOLDER gets a library of made-up tracks, which later runs use again. Times are CPU seconds.
+FOLDER gets a library of made-up tracks, which a later run finishes or uses again. Times are CPU seconds.
 
 To rank every track for every query would take hours. So that is timed on a random sample, and the true top ten come
 from the exact ranking of the `--depth` tracks that the estimator likes best, when it has rated them all. The margin is
@@ -51,7 +51,7 @@ type Query = tuple[Ranker, SongOptions]
 def main(options: argparse.Namespace) -> None:
     folder = options.folder.resolve()
     paths = [folder / f"{number // 20:05}" / f"{number:07}.opus" for number in range(options.tracks)]
-    queries = list(islice(_queries(options.data, options.split), options.queries))
+    queries = list(islice(_queries(options.data, options.split), options.skip, options.queries))
     _enter_library(folder, paths, options.data)
     rows = []
     for ranker, asked in queries:
@@ -99,7 +99,7 @@ def _queries(data: Path, split: str) -> Iterator[Query]:
 
 
 def _enter_library(folder: Path, paths: list[Path], data: Path) -> None:
-    """Make `folder` the cache, with what the usual one knows of footage, and fill its library if it is new."""
+    """Make `folder` the cache, with what the usual one knows of footage, and fill what its library lacks."""
     usual, library = cache_folder() / "library.sqlite", folder / "library.sqlite"
     songs, excerpts = (
         list(analyse_all(find([data / name], SONGS), SONG_ANALYSER, quiet).values())
@@ -107,8 +107,8 @@ def _enter_library(folder: Path, paths: list[Path], data: Path) -> None:
     )
     os.environ["CUTSCORE_CACHE"] = str(folder)
     with opened_store() as store:
-        if not Catalogue(store).count():
-            fill_library(folder, paths, made_up(songs, excerpts))
+        done = Catalogue(store).count()
+        fill_library(folder, paths[done:], made_up(songs, excerpts, done))
         if Catalogue(store).count() != len(paths) or Catalogue(store).outdated(recipe()):
             raise SystemExit(f"{folder}: holds another library; name a new folder")
     with closing(sqlite3.connect(library, isolation_level=None)) as connection:
@@ -147,6 +147,7 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path, help="for the library, which takes 70 kB a track")
     parser.add_argument("--tracks", type=int, default=100_000)
     parser.add_argument("--queries", type=int, default=20)
+    parser.add_argument("--skip", type=int, default=0, help="leave out so many of the first queries")
     parser.add_argument("--depth", type=int, default=600)
     parser.add_argument("--split", default="test", help="whose clips the queries are made of")
     main(parser.parse_args())

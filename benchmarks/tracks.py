@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import batched
+from itertools import batched, count
 from pathlib import Path
 
 import numpy as np
@@ -25,18 +25,20 @@ _MOST_BLEND = 0.4  # The second recording's greatest share in an album's kind.
 _SHIFT, _NOISE = 0.25, 0.15  # In standard deviations of a feature: for a whole album, and for each of its sounds.
 
 
-def made_up(songs: Sequence[SongAnalysis], excerpts: Sequence[SongAnalysis]) -> Iterator[tuple[SongAnalysis, Floats]]:
-    """Tracks without end, each with the codes of its segments.
+def made_up(
+    songs: Sequence[SongAnalysis], excerpts: Sequence[SongAnalysis], done: int
+) -> Iterator[tuple[SongAnalysis, Floats]]:
+    """Tracks without end, from after the first `done`, each with the codes of its segments.
 
     An album's sounds are segments of one recording, blended with another, varied as the segments of a whole song vary,
     and with noise. A track has a few of them, and a whole song's length and sections. Its sounds recur as clusters of
     that song's segments do.
     """
-    rng, kinds = np.random.default_rng(0), [each.features for each in (*songs, *excerpts)]
+    kinds = [each.features for each in (*songs, *excerpts)]
     spread = np.concatenate(kinds).std(axis=0) + 1e-6
     changes = [song.features - song.features.mean(axis=0) for song in songs]
     forms = [KMeans(min(_SOUNDS_A_TRACK, len(each)), random_state=0).fit_predict(each / spread) for each in changes]
-    while True:
+    for rng in map(np.random.default_rng, count(done // _TRACKS_AN_ALBUM)):
         first, second = (kinds[each] for each in rng.integers(len(kinds), size=2))
         blend, change = rng.uniform(0, _MOST_BLEND), rng.choice(changes[rng.integers(len(songs))], _SOUNDS_AN_ALBUM)
         noise = _SHIFT * rng.standard_normal(len(spread)) + _NOISE * rng.standard_normal(change.shape)
@@ -51,12 +53,12 @@ def made_up(songs: Sequence[SongAnalysis], excerpts: Sequence[SongAnalysis]) -> 
 def fill_library(folder: Path, paths: Sequence[Path], tracks: Iterator[tuple[SongAnalysis, Floats]]) -> None:
     """Give each path the rows that `index` would write for a track, and a file of a few bytes in place of its sound."""
     lyrics, (kind, version, archive) = LyricsFiles(), (SONG_ANALYSER.kind, SONG_ANALYSER.version, SONG_ANALYSER.archive)
-    for path in paths:  # All first, since a stamp waits for a file that was only just written.
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(path.stem)
     with opened_store() as store, closing(DigestCache()) as digests:
         for some in batched(zip(paths, tracks, strict=False), 1000, strict=False):
             statements = []
+            for path, _ in some:  # All first, since a stamp waits for a file that was only just written.
+                path.parent.mkdir(exist_ok=True)
+                path.write_text(path.stem)
             for path, (song, codes) in some:
                 entry = Entry(path, folder, folder, "", digest := digests.digest_of(path), recipe())
                 statements += recording(entry, contents_of(lyrics, path, song, codes))
