@@ -148,6 +148,6 @@ if __name__ == "__main__":
     parser.add_argument("--tracks", type=int, default=100_000)
     parser.add_argument("--queries", type=int, default=20)
     parser.add_argument("--skip", type=int, default=0, help="leave out so many of the first queries")
-    parser.add_argument("--depth", type=int, default=600)
+    parser.add_argument("--depth", type=int, default=400)
     parser.add_argument("--split", default="test", help="whose clips the queries are made of")
     main(parser.parse_args())
