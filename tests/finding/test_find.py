@@ -17,7 +17,7 @@ from cutscore.media import discovery
 from cutscore.request import FootageOptions
 from support.drawings import chessboard, rainbow
 from support.making import write_clip
-from support.reading import run
+from support.reading import invoke
 
 
 def places(moments):
@@ -62,14 +62,14 @@ def test_nothing_is_an_answer(drawn, text):
     assert cutscore.find(text, drawn) == []
 
 
-def test_people_are_also_sought_by_the_detector(drawn, empty_cache):
-    stages = set()
-    assert cutscore.find("people", drawn / "a.mp4", progress=lambda stage, *_: stages.add(stage)) == []
+def test_people_are_also_sought_by_the_detector(tmp_path, empty_cache):
+    stages, clip = set(), write_clip(tmp_path / "rainbow.mp4", 2, paint=rainbow, sound=False)
+    assert cutscore.find("people", clip, progress=lambda stage, *_: stages.add(stage)) == []
     assert "Looking for subjects" in stages
 
 
 def test_the_command_prints_json_and_draws_a_sheet(drawn, tmp_path):
-    (moment,) = json.loads(run("find", "a chessboard", drawn, "--json", "--sheet", tmp_path / "sheet.png").stdout)
+    (moment,) = json.loads(invoke("find", "a chessboard", drawn, "--json", "--sheet", tmp_path / "sheet.png").stdout)
     assert moment == {"path": str(drawn / "b.mp4"), "start": 0, "end": 6, "score": pytest.approx(1, abs=0.05)}
     pixels = np.array(Image.open(tmp_path / "sheet.png").convert("RGB")).astype(int)
     assert (abs(pixels - (70, 40, 20)).max(axis=2) < 12).sum() > 15_000
