@@ -39,8 +39,8 @@ from cutscore.songs.library.estimator import Estimator
 from cutscore.songs.library.gists import PROFILE, unpacked
 from cutscore.songs.library.updating import recipe
 from cutscore.songs.matching.matcher import load_matcher
-from cutscore.songs.matching.order import in_order
 from cutscore.songs.matching.ranking import Ranked, Ranker
+from cutscore.songs.order import in_order
 
 _SAMPLE = 100
 _SHAPES = [(7, 30), (3, None), (5, 20), (1, None), (6, 45), (4, 15), (2, None)]  # Clips, and the video's length.
