@@ -24,7 +24,7 @@ SHORTEST_FULL_SONG = 30
 
 _NONE_USABLE = "the library holds no song that can be used"
 _SHORTEST_LIST, _LONGEST_LIST = 200, 1000
-_SONGS_A_SEGMENT, _SONGS_A_PLACE = 20, 200
+_SONGS_A_SEGMENT, _SONGS_A_PLACE = 20, 500
 
 
 def shortlist_size(songs: int, segments: int) -> int:
@@ -45,7 +45,7 @@ def likeliest_first(
     options: SongOptions,
     theme: Theme | None,
     usable: float,
-    lift: Lift | None = None,
+    lift: Lift,
 ) -> Iterator[Entry]:
     """The songs that pass the filters, by estimated rating. `usable` is the most seconds that the footage can fill."""
     numbers, durations, gists, lifts = _candidates(catalogue, options, theme, lift)
@@ -95,12 +95,12 @@ def shortlist(catalogue: Catalogue, entries: Iterable[Entry], size: int, options
     return list(listed.values())
 
 
-def _candidates(catalogue: Catalogue, options: SongOptions, theme: Theme | None, lift: Lift | None) -> list[Floats]:
+def _candidates(catalogue: Catalogue, options: SongOptions, theme: Theme | None, lift: Lift) -> list[Floats]:
     """The numbers, durations, gists and summed lifts of the songs that pass the filters."""
     pages, is_allowed = [], song_filter(options) if options.is_filtering else None
     for page in catalogue.searchable(recipe(), is_allowed, with_vectors=theme is not None):
         lifts, gists = np.zeros(len(page.numbers)), unpacked(page.gists)
-        lifts += lift(gists[:, PROFILE].astype(np.float32)) if lift else 0
+        lifts += lift(gists[:, PROFILE].astype(np.float32))
         lifts += theme.lifts(stacked(page.vectors)) if theme else 0
         pages.append((np.array(page.numbers), np.array(page.durations), gists, lifts))
     if pages:

@@ -14,7 +14,7 @@ from cutscore.lab.training.speech.mixtures import draw_batch
 _WIDTH = 64
 _DILATIONS = (1, 2, 4, 8, 16, 32, 3, 12)
 _FLOOR = 1e-10  # The power in a band of the rounding noise of 16 bits.
-_BATCH, _DECAY, _MOMENTUM = 12, 0.05, 0.93
+_BATCH = 12
 _WARM_UP_STEPS = 50
 _EDGE_FRAMES = 15
 
