@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from cutscore.composer.chords import MINOR
+from cutscore.composer.ensemble import Ensemble
 from cutscore.composer.form import NO_THEME, THEME_BARS, Form
 from cutscore.composer.moods import Character
 from cutscore.composer.parts import BASS, DRUMS, HARMONY, MELODY, PAD, ROLES
 from cutscore.composer.sampling_parameters import SamplingParameters, draw_parameters
 from cutscore.composer.sheet import LEAD_IN, PHRASE_BARS, REGISTER_WIDTH, Sheet, blank_sheet
-from cutscore.composer.styles import Ensemble
 from cutscore.core import Flags, Floats, Ints
 
 FRESH = -1  # the source of a bar that repeats no other

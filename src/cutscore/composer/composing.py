@@ -10,12 +10,13 @@ from cutscore.composer.cues import Cues
 from cutscore.composer.form import lay_out
 from cutscore.composer.model import SHIPPED_WEIGHTS, Recurrence
 from cutscore.composer.moods import CHARACTERS
-from cutscore.composer.performance import perform
+from cutscore.composer.playing.performance import perform
 from cutscore.composer.sampler import STEERING, Rules, sample_sheets
-from cutscore.composer.styles import ENSEMBLES, USUAL_STYLES
+from cutscore.composer.styles import SETTINGS, default_style
 from cutscore.composer.tempo import fit_pulse
 from cutscore.core import CutscoreError, Progress, quiet
 from cutscore.plan import Mood, Score
+from cutscore.request import Style
 
 MOODS = tuple(CHARACTERS)
 LEAST_SECONDS = 1.5
@@ -26,7 +27,7 @@ def compose_candidates(
     cues: Cues,
     *,
     mood: Mood = "calm",
-    style: str | None = None,
+    style: Style | None = None,
     seed: int = 0,
     count: int = 1,
     weights: Path | None = None,
@@ -38,10 +39,10 @@ def compose_candidates(
     The style is by default the one that suits the mood. The same arguments give the same scores.
     """
     check_duration(cues.duration, "the video")
-    character = CHARACTERS[mood]
-    style = style or USUAL_STYLES[mood]
+    style = style or default_style(mood)
+    character, ensemble, _, _ = SETTINGS[style](mood)
     form = lay_out(cues, fit_pulse(cues, character.tempo))
-    briefs = [arrange(form, character, ENSEMBLES[style](mood), rng) for rng in np.random.default_rng(seed).spawn(count)]
+    briefs = [arrange(form, character, ensemble, rng) for rng in np.random.default_rng(seed).spawn(count)]
     sheets = sample_sheets(Recurrence(count, weights or SHIPPED_WEIGHTS), briefs, rules, progress)
     return [perform(sheet, brief, cues.duration, mood, style) for sheet, brief in zip(sheets, briefs, strict=True)]
 
@@ -53,6 +54,6 @@ def check_duration(duration: Fraction, subject: str) -> None:
         raise CutscoreError(f"{subject}: {fault}, at {float(duration):.2f} s; {allowed}")
 
 
-def usual_tempo(mood: Mood, arousal: float) -> float:
+def usual_tempo(mood: Mood, style: Style | None, arousal: float) -> float:
     """Roughly the beats a minute that a score would have."""
-    return float(np.interp(arousal, (-2, 2), CHARACTERS[mood].tempo))
+    return float(np.interp(arousal, (-2, 2), SETTINGS[style or default_style(mood)](mood).character.tempo))

@@ -22,6 +22,10 @@ _CHANGE_REWARD = 3.0
 _MOST_RETURNS = 4
 _SALIENT = 0.9
 _CUT_ACCENT = 0.6
+_EARLIEST_PEAK_BAR = 2  # A build needs room.
+_PEAK_SECONDS = 3  # of motion that are compared, before and after an accent
+# The merit of a peak is the motion after it, plus these shares of the rise in motion, its accent and its lateness.
+_PEAK_RISE, _PEAK_ACCENT, _PEAK_LATENESS, _LEAST_PEAK_MERIT = 1.0, 0.3, 0.15, 0.6
 
 
 class Passage(NamedTuple):
@@ -51,6 +55,7 @@ class Form(NamedTuple):
     passages: tuple[Passage, ...]
     energy: Floats  # (bars,), from 0 to 1
     accents: Floats  # (bars, STEPS): above 0 where a note must start, and 1 for the heaviest
+    peak: int | None  # the step, from the start, of the accent that the music builds up to
 
 
 def lay_out(cues: Cues, pulse: Pulse) -> Form:
@@ -68,7 +73,9 @@ def lay_out(cues: Cues, pulse: Pulse) -> Form:
         *(Passage(start, end, theme) for (start, end), theme in zip(pairwise(edges), themes, strict=True)),
         Passage(last, last + 1, NO_THEME),
     ]
-    return Form(pulse, tuple(each for each in passages if each.end > each.start), energy, _accents(cues, pulse))
+    accents = _accents(cues, pulse)
+    kept = tuple(each for each in passages if each.end > each.start)
+    return Form(pulse, kept, energy, accents, _peak(cues, pulse, accents))
 
 
 def _energy(motion: Floats) -> Floats:
@@ -130,3 +137,14 @@ def _accents(cues: Cues, pulse: Pulse) -> Floats:
     times = np.interp(pulse.cut_beats, pulse.knot_beats, pulse.knot_seconds)
     accents.flat[pulse.cut_beats * STEPS_PER_BEAT] = np.minimum(_CUT_ACCENT + cues.change_at(times), 1)
     return accents
+
+
+def _peak(cues: Cues, pulse: Pulse, accents: Floats) -> int | None:
+    """The accent at which the picture most comes alive, if any does."""
+    steps = np.flatnonzero(accents[:-1])
+    steps = steps[steps >= _EARLIEST_PEAK_BAR * STEPS]
+    times = np.interp(steps / STEPS_PER_BEAT, pulse.knot_beats, pulse.knot_seconds)
+    before, after = (cues.motion_between(start, start + _PEAK_SECONDS) for start in (times - _PEAK_SECONDS, times))
+    merit = after + _PEAK_RISE * (after - before) + _PEAK_ACCENT * accents.flat[steps]
+    merit += _PEAK_LATENESS * times / float(cues.duration)
+    return int(steps[merit.argmax()]) if merit.max(initial=0) > _LEAST_PEAK_MERIT else None

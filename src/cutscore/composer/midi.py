@@ -1,20 +1,22 @@
 """A score as a Standard MIDI File, with its true tempo map."""
 
 import math
+from collections.abc import Iterator
 from typing import Any, get_args
 
 import numpy as np
 import symusic
 
-from cutscore.core import Floats
+from cutscore.core import Floats, Ints
 from cutscore.plan import BEATS_PER_BAR, Part, Score
 from cutscore.plan.score import Tonic
 
 TICKS_PER_BEAT = 960
-VOLUME, PAN, REVERB = 7, 10, 91  # controller numbers
+VOLUME, PAN, EXPRESSION, SUSTAIN, REVERB = 7, 10, 11, 64, 91  # controller numbers
 
 _REVERB_OF_ROLE = {"melody": 75, "bass": 15, "harmony": 70, "pad": 105, "drums": 35}
 _NOMINAL_VOLUME = 100
+_SWELL_STEPS_A_BEAT = 8
 
 
 def midi_bytes(score: Score) -> bytes:
@@ -29,7 +31,10 @@ def midi_bytes(score: Score) -> bytes:
     for section in score.sections:
         midi.markers.append(symusic.TextMeta(round(section.beat * TICKS_PER_BEAT), section.name))
     for part in score.parts:
-        midi.tracks.append(midi_track(part, played_notes(score, part), volume=volume_of(part)))
+        track = midi_track(part, played_notes(score, part), volume=volume_of(part))
+        for beat, control, value in sorted(_gestures(score, part)):
+            track.controls.append(symusic.ControlChange(round(beat * TICKS_PER_BEAT), control, value))
+        midi.tracks.append(track)
     return midi.dumps_midi()
 
 
@@ -53,10 +58,39 @@ def timed_notes(score: Score, part: Part) -> Floats:
     return notes
 
 
-def midi_track(part: Part, notes: Floats, *, volume: int) -> Any:
+def sounding_notes(score: Score, part: Part) -> Floats:
+    """The same as `timed_notes`, with each held on for as long as the pedal is, or until its key is struck again."""
+    notes = timed_notes(score, part)
+    if part.pedal:
+        down, up = score.seconds_at(_presses(part)).T
+        press = down.searchsorted(notes[:, 1]) - 1
+        held = np.where(press >= 0, up[press].clip(max=float(score.duration)), 0)
+        again = next_of_same_pitch(notes[:, 0], notes[:, 2], np.inf)
+        notes[:, 1] = np.maximum(notes[:, 1], np.minimum(held, again))
+    return notes
+
+
+def next_of_same_pitch(start: Floats | Ints, pitch: Floats | Ints, never: float) -> Floats:
+    """For each note, when the next of its pitch starts, or else `never`."""
+    order = np.lexsort((start, pitch))
+    following = np.full(len(start), never, float)
+    following[order[:-1]] = np.where(np.diff(pitch[order]) == 0, start[order[1:]], never)
+    return following
+
+
+def expression_at(part: Part, beats: Floats) -> Floats:
+    """The part's expression, from 0 to 127. General MIDI plays it at 40 log10 of its share of 127, in decibels."""
+    return np.interp(beats, *np.array(part.swells or [(0, 127)], float).T)
+
+
+def midi_track(part: Part, notes: Floats, *, volume: int, is_dry: bool = False) -> Any:
     """A symusic track that plays `notes`, laid out as by `played_notes`, on the part's instrument."""
     track: Any = symusic.Track(part.role, part.program, part.role == "drums")
-    controls = {VOLUME: volume, PAN: round(63.5 + 63.49 * part.pan), REVERB: _REVERB_OF_ROLE[part.role]}
+    controls = {
+        VOLUME: volume,
+        PAN: round(63.5 + 63.49 * part.pan),
+        REVERB: 0 if is_dry else _REVERB_OF_ROLE[part.role],
+    }
     for control, value in controls.items():
         track.controls.append(symusic.ControlChange(0, control, value))
     ticks = np.round(notes * (TICKS_PER_BEAT, TICKS_PER_BEAT, 1, 1)).astype(int)
@@ -64,3 +98,23 @@ def midi_track(part: Part, notes: Floats, *, volume: int) -> Any:
         # A tick short, so that a note never ends after the next one of its pitch has begun.
         track.notes.append(symusic.Note(start, max(end - start - 1, 1), pitch, velocity))
     return track
+
+
+def _presses(part: Part) -> Floats:
+    """(presses, 2): the beats on which the pedal goes down and comes up, at the latest as it goes down again."""
+    presses = np.array(part.pedal, float).reshape(-1, 2).cumsum(axis=1)
+    presses[:-1, 1] = np.minimum(presses[:-1, 1], presses[1:, 0])
+    return presses
+
+
+def _gestures(score: Score, part: Part) -> Iterator[tuple[float, int, int]]:
+    """The beat, controller and value of each move of the pedal and each step of a swell."""
+    end = float(score.beats_at(float(score.duration)))
+    for down, up in _presses(part).tolist():
+        if down < end:
+            yield from ((down, SUSTAIN, 127), (min(up, end), SUSTAIN, 0))
+    if part.swells:
+        beats = np.arange(0, end, 1 / _SWELL_STEPS_A_BEAT)
+        values = expression_at(part, beats).round().astype(int)
+        for step in np.flatnonzero(np.diff(values, prepend=-1)):
+            yield float(beats[step]), EXPRESSION, int(values[step])

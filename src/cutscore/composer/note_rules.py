@@ -5,14 +5,14 @@ from functools import cache
 import numpy as np
 
 from cutscore.composer.arrangement import FRESH, Brief
-from cutscore.composer.chords import BORROWED_CHORDS, CHORD_TONES, NO_CHORD, SCALE
+from cutscore.composer.chords import CHORD_TONES, NO_CHORD, scale_over
 from cutscore.composer.echoes import SAME_NOTES
 from cutscore.composer.form import HEAVY_ACCENT, THEME_BARS
 from cutscore.composer.parts import BASS, CRASH, DRUM_KIT, DRUMS, HARMONY, MELODY, PAD
 from cutscore.composer.rhythm_rules import Ruling, followed_bar, only
 from cutscore.composer.sheet import HALF_BAR, PHRASE_BARS, REGISTER_WIDTH, STEPS, VELOCITY_CLASSES, Sheet
 from cutscore.composer.tokens import Place
-from cutscore.core import Flags, Floats
+from cutscore.core import Floats
 
 _PITCH = np.arange(128)
 _CHORD = np.arange(NO_CHORD + 1)
@@ -82,7 +82,7 @@ def pitch_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
 def duration_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
     _, bar, role, step, _ = place
     chord = int(sheet["chord"][bar, step // HALF_BAR])
-    if role == BASS and not _scale_over(chord)[sheet["pitch"][bar, role, step, 0]]:
+    if role == BASS and not scale_over(chord)[sheet["pitch"][bar, role, step, 0]]:
         return HALF_BAR - step % HALF_BAR
     if role == MELODY and (followed := followed_bar(brief, sheet, place, SAME_NOTES)) is not None:
         return int(sheet["duration"][followed, role, step, 0])
@@ -101,7 +101,7 @@ def velocity_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
 def _melody_bias(brief: Brief, sheet: Sheet, place: Place, chord: int) -> Floats:
     _, bar, role, _, _ = place
     middle = int(sheet["register"][bar, role]) * REGISTER_WIDTH + 1
-    bias = only(_scale_over(chord) & (np.abs(_PITCH - middle) <= _MELODY_REACH))
+    bias = only(scale_over(chord) & (np.abs(_PITCH - middle) <= _MELODY_REACH))
     is_last = np.count_nonzero(sheet["strength"][bar, role]) == sheet["density"][bar, role]
     if is_last and (brief.theme_bar[bar] % PHRASE_BARS == PHRASE_BARS - 1 or bar == brief.last_bar - 1):
         bias += 1.5 * _IS_CHORD_TONE[chord]
@@ -117,7 +117,7 @@ def _voicing_bias(role: int, chord: int, below: int, voices_above: int, is_leadi
     # Each voice above needs a third or so to find its own note in.
     in_reach = (max(lowest, below + 1) <= _PITCH) & (max(highest - 3 * voices_above, below + 4) >= _PITCH)
     is_muddy = (below < _MUDDY_BELOW) & (below + 5 > _PITCH)
-    bias = only(in_reach & (_scale_over(chord) | is_leading)) - 2.0 * is_muddy
+    bias = only(in_reach & (scale_over(chord) | is_leading)) - 2.0 * is_muddy
     return bias + _IS_CHORD_TONE[chord] if role == PAD else bias
 
 
@@ -138,14 +138,6 @@ def _drum_bias(brief: Brief, place: Place, below: int, voices_above: int) -> Flo
 
 def _mood_chords(brief: Brief) -> Floats:
     return np.array([brief.character.tonality.chords.get(chord, -np.inf) for chord in range(len(_CHORD))])
-
-
-@cache
-def _scale_over(chord: int) -> Flags:
-    """The pitches of the key. A chord's altered note, such as G sharp in E major, takes the place of the plain one."""
-    scale = np.isin(np.arange(12), SCALE)
-    altered = CHORD_TONES[chord] & ~scale
-    return ((scale | altered) & ~np.roll(altered, 1 if chord in BORROWED_CHORDS else -1))[_PITCH % 12]
 
 
 def _tune_at(sheet: Sheet, place: Place) -> int:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cutscore.composer.ensemble import Ensemble
 from cutscore.composer.moods import Character
 from cutscore.composer.parts import BASS, DRUMS, HARMONY, MELODY, PAD, ROLES
-from cutscore.composer.styles import Ensemble
 from cutscore.core import Floats
 
 # Evenly spaced quantiles, from 5% to 95%, of a part's median notes a bar over the pieces of the training split.

@@ -1,6 +1,7 @@
-"""A score as sound, played on a SoundFont."""
+"""Notes as sound, played on a SoundFont."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -9,47 +10,53 @@ import midirenderer
 import numpy as np
 import symusic
 
-from cutscore.composer.midi import TICKS_PER_BEAT, VOLUME, midi_track, timed_notes, volume_of
+from cutscore.composer.bank.cutting import MOST_NOTES, cut
+from cutscore.composer.bank.fetching import sampled_bank
+from cutscore.composer.bank.reading import DRUM_BANK, SampledBank
+from cutscore.composer.midi import TICKS_PER_BEAT, VOLUME, midi_track, sounding_notes, volume_of
 from cutscore.core import CutscoreError, Floats, Progress, limits, quiet
-from cutscore.media.track import Track, silent_track
+from cutscore.media.track import Track
 from cutscore.media.writer import SAMPLE_RATE
 from cutscore.plan import Part, Score
 
 _BLOCK_SECONDS = 60
 _RING_SECONDS = 2
 _WAVE_HEADER_BYTES = 44
-_PART_RMS = 10 ** (-27 / 20)  # Of a part at level 0, while it plays.
-_MOST_GAIN = 60
-_LONGEST_FADE_SECONDS = 2.5
-_SHORTEST_FADE_SECONDS = 0.25
+_HEADROOMS_DB = (3, 15, 27)  # Each is tried if the one before clips, as a large chord may.
 
 
-def add_score(track: Track, score: Score, progress: Progress = quiet, *, role: str | None = None) -> None:
-    """Mix in every part, or those of one role. Each is measured as it comes out, and brought to its own level."""
-    bank = read_bank(score.soundfont)
-    parts = [part for part in score.parts if role in (None, part.role)]
-    for done, part in enumerate(parts):
-        progress("Playing the score", done, len(parts))
-        with silent_track(min(score.duration, track.duration)) as alone:
-            notes = timed_notes(score, part)
-            starts = (notes[:, 0] // _BLOCK_SECONDS).astype(int) * _BLOCK_SECONDS
-            for start in np.unique(starts[starts < track.duration]).tolist():
-                played = midi_track(part, notes[starts == start] - (start, start, 0, 0), volume=127)
-                alone.add([_play([played], bank, _RING_SECONDS)], start * SAMPLE_RATE)
-            gain = min(_PART_RMS / _playing_rms(alone), _MOST_GAIN) * 10 ** (part.level / 20)
-            track.add(_dying_away(alone, score, gain))
-    progress("Playing the score", len(parts), len(parts))
+def sampled_bank_for(score: Score, progress: Progress = quiet) -> SampledBank | None:
+    """The sampled bank, if it can be had and the score is played on it: it has a mix and notes, and no SoundFont."""
+    is_wanted = score.mix and not score.soundfont and any(part.notes for part in score.parts)
+    return sampled_bank(progress) if is_wanted else None
+
+
+def add_part(track: Track, score: Score, part: Part, bank: bytes | SampledBank) -> None:
+    """Mix in a part's notes and pedal, at whatever level the bank gives them."""
+    notes = sounding_notes(score, part)
+    notes = notes[notes[:, 0] < float(track.duration)]
+    blocks = notes[:, 0] // _BLOCK_SECONDS
+    for block in np.unique(blocks):
+        inside = notes[blocks == block]
+        if isinstance(bank, bytes):
+            start = int(block) * _BLOCK_SECONDS
+            played = midi_track(part, inside - (start, start, 0, 0), volume=127, is_dry=bool(score.mix))
+            track.add([_play([played], bank, _RING_SECONDS)], start * SAMPLE_RATE)
+            continue
+        for run in np.array_split(inside[inside[:, 0].argsort()], math.ceil(len(inside) / MOST_NOTES)):
+            start = int(run[0, 0])
+            track.add(_sampled(part, run - (start, start, 0, 0), bank), start * SAMPLE_RATE)
 
 
 def audition(score: Score, start: float, seconds: float) -> Floats:
-    """`seconds` of the score from `start`, mixed roughly but quickly: (samples, 2)."""
+    """`seconds` of the score from `start`, mixed roughly but quickly, on the small bank: (samples, 2)."""
     tracks = []
     for part in score.parts:
-        notes = timed_notes(score, part) - (start, start, 0, 0)
+        notes = sounding_notes(score, part) - (start, start, 0, 0)
         notes = notes[(notes[:, 0] >= 0) & (notes[:, 0] < seconds)]
         notes[:, 1] = notes[:, 1].clip(max=seconds)
         tracks.append(midi_track(part, notes, volume=volume_of(part)))
-    return _play(tracks, read_bank(score.soundfont), 0)
+    return _play(tracks, read_bank(None), 0)
 
 
 def default_soundfont() -> Path:
@@ -70,6 +77,19 @@ def read_bank(soundfont: Path | None) -> bytes:
     return bank
 
 
+def _sampled(part: Part, notes: Floats, bank: SampledBank) -> list[Floats]:
+    """The notes' sound as one block, or as none if the instrument has no sample for any of them."""
+    preset = DRUM_BANK * (part.role == "drums"), part.program
+    played = [(int(pitch), int(velocity)) for pitch, velocity in notes[:, 2:]]
+    for headroom in _HEADROOMS_DB:
+        if not (piece := cut(bank, preset, played, headroom)):
+            return []
+        samples = _play([midi_track(part, notes, volume=127, is_dry=True)], piece.soundfont, _RING_SECONDS)
+        if abs(samples).max() < 0.999:
+            break
+    return [samples * np.float32(piece.gain)]
+
+
 def _play(tracks: Sequence[Any], bank: bytes, ring_seconds: int) -> Floats:
     """MIDI tracks timed at a beat a second, as stereo samples."""
     midi: Any = symusic.Score(TICKS_PER_BEAT)
@@ -85,21 +105,3 @@ def play_midi(bank: bytes, midi: bytes) -> Floats:
     """A MIDI file played on a SoundFont: (samples, 2), at SAMPLE_RATE."""
     wave = midirenderer.render_wave_from(bank, midi)
     return np.frombuffer(wave, "<i2", offset=_WAVE_HEADER_BYTES).reshape(-1, 2) / np.float32(2**15)
-
-
-def _playing_rms(track: Track) -> float:
-    """The level of a part with its rests left out: those windows that are 10 dB below the mean."""
-    power = track.powers(2)
-    return max(float(np.sqrt(power[power >= power.mean() / 10].mean())), 1e-9)
-
-
-def _dying_away(track: Track, score: Score, gain: float) -> Iterator[Floats]:
-    """Lets the last chord fade by the last sample, as strings and pads would not by themselves."""
-    last_note = max(timed_notes(score, part)[:, 0].max(initial=0) for part in score.parts)
-    seconds = np.clip(0.85 * (float(score.duration) - last_note), _SHORTEST_FADE_SECONDS, _LONGEST_FADE_SECONDS)
-    left = track.length
-    for block in track.blocks():
-        openness = np.minimum((left - 1 - np.arange(len(block), dtype=np.float32)) / (seconds * SAMPLE_RATE), 1)
-        gains = gain * np.sin(openness * np.pi / 2) ** 2 if openness[-1] < 1 else np.array([gain], np.float32)
-        yield block * gains[:, None]
-        left -= len(block)

@@ -7,6 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from cutscore.composer.composing import check_duration, usual_tempo
+from cutscore.composer.dialogue import fitted_to
 from cutscore.composer.reading import cues_of_edit
 from cutscore.composer.scoring import best_score
 from cutscore.core import Progress, TimeRange, log
@@ -55,7 +56,7 @@ def plans_to_score(editor: Editor, options: ScoreOptions, progress: Progress) ->
     length = editor.options.length or min(editor.usable_seconds, _USUAL_SCORE_SECONDS)
     check_duration(Fraction(length), "the video")
     assert options.mood, "`with_mood` chooses one"
-    tempo = usual_tempo(options.mood, ranker.arousal)
+    tempo = usual_tempo(options.mood, options.style, ranker.arousal)
     rhythm = even_rhythm(tempo, story.rate, _frames(editor, length), editor.options.pace)
     for edit, seed in zip(editor.edits(Music(length, rhythm)), editor.seeds, strict=True):
         frames = [subclip.frames for subclip in edit.subclips]
@@ -68,7 +69,20 @@ def plans_to_score(editor: Editor, options: ScoreOptions, progress: Progress) ->
         if not (edit.is_final or editor.material.pins):
             beats = score.beat_times()
             edit = Edit(on_beats(story, moved_to_beats(story, edit.subclips, beats), beats))
-        yield _plan(editor, edit, score)
+        plan = _plan(editor, edit, score)
+        cuts = [float(shot.start) for shot in plan.shots[1:]]
+        yield plan.but(music=fitted_to(score, cuts, list(_speech_in(plan, editor.material))))
+
+
+def _speech_in(plan: Plan, material: Material) -> Iterator[tuple[float, float]]:
+    """When each sentence that is heard starts and ends, in seconds of the result."""
+    sounds = plan.own_sounds
+    played = material.story.ranges_of(
+        TimeRange.lasting(each.source_start, each.duration, each.source) for each in sounds
+    )
+    for sound, span in zip(sounds, played, strict=True):
+        for said in (sentence.within(span) for sentence in material.sentences if span.overlaps(sentence)):
+            yield float(sound.start + said.start - span.start), float(sound.start + said.end - span.start)
 
 
 def _plans_to_pairing(editor: Editor, pairing: Pairing) -> Iterator[Plan]:

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from cutscore.analysis.cache.analysers import CLIP_ANALYSER, DYNAMICS_ANALYSER
 from cutscore.analysis.cache.analysing import analyse_one
+from cutscore.analysis.cache.speech import sentences_of
 from cutscore.analysis.footage.story import Story
 from cutscore.composer.composing import check_duration
+from cutscore.composer.dialogue import fitted_to
 from cutscore.composer.reading import cues_of_video
 from cutscore.composer.scoring import best_score, with_mood
 from cutscore.composer.synthesis import read_bank
@@ -54,6 +56,8 @@ def compose(request: ComposeRequest, *, progress: Progress = quiet) -> Plan:
     score = best_score(
         cues, ranker.pseudo, ranker.matcher, options, progress, count=request.takes, weights=request.composer
     )
+    sentences = [] if request.mute else sentences_of([source], progress)[source]
+    score = fitted_to(score, cues.cuts, [(float(each.start), float(each.end)) for each in sentences])
     shot = Shot(
         source=source, source_start=Fraction(0), start=Fraction(0), duration=cues.duration, sound=not request.mute
     )

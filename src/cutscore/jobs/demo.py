@@ -1,5 +1,7 @@
 """The main job on generated material."""
 
+from cutscore.composer.bank.fetching import file_at_hand
+from cutscore.composer.synthesis import default_soundfont
 from cutscore.core import Progress, quiet
 from cutscore.jobs.calls import public_call
 from cutscore.jobs.make import make
@@ -17,4 +19,5 @@ def demo(request: DemoRequest, *, progress: Progress = quiet) -> Plan:
     clips, music = sample_clips(progress), sample_songs() if request.songs else None
     options = {name: value for name, value in request if name != "songs"}
     mood = None if music else "happy"  # Reading it from the clips would download the image-text model.
-    return make(clips, music=music, mood=mood, length=CUT_SECONDS, progress=progress, **options)
+    soundfont = None if music or file_at_hand() else default_soundfont()  # Nor are the sampled instruments fetched.
+    return make(clips, music=music, mood=mood, soundfont=soundfont, length=CUT_SECONDS, progress=progress, **options)

@@ -1,5 +1,6 @@
 """The sound track of a file, as blocks of float samples shaped (samples, channels)."""
 
+import io
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -84,6 +85,12 @@ def _track_samples(
         skipped = round((track.start - ((first.pts or 0) - origin) * tick) * rate)
         count = sys.maxsize if track.end is None else round((track.end - track.start) * rate)
         yield from window(resampled(chain([first], frames), rate=rate, channels=channels), max(skipped, 0), count)
+
+
+def ogg_samples(content: bytes) -> Floats:
+    """A short mono sound in Ogg Vorbis, decoded at its own rate: (samples,)."""
+    with av.open(io.BytesIO(content), format="ogg") as container:
+        return np.concatenate([frame.to_ndarray()[0] for frame in container.decode(audio=0)])
 
 
 def audio_frames(container: InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:

@@ -40,12 +40,17 @@ def true_peaks(blocks: Iterable[Floats], rate: int) -> Floats:
 def limiting_gains(peaks: Floats, *, gain_db: float, ceiling_db: float) -> Floats:
     """Factors (steps,) that raise a sound by `gain_db`, but dip smoothly to hold its `true_peaks` under a ceiling."""
     excess = np.maximum(peaks + gain_db - ceiling_db, 0)
-    recovery = np.arange(len(peaks)) * (_RELEASE_DB_A_SECOND / PEAK_STEPS_A_SECOND)
-    released = np.maximum.accumulate(excess + recovery) - recovery
-    held = sliding_window_view(np.pad(released, _HOLD_STEPS, "edge"), 2 * _HOLD_STEPS + 1).max(axis=1)
+    eased = released(excess, _RELEASE_DB_A_SECOND / PEAK_STEPS_A_SECOND)
+    held = sliding_window_view(np.pad(eased, _HOLD_STEPS, "edge"), 2 * _HOLD_STEPS + 1).max(axis=1)
     # A mean over less than the hold leaves each peak's own step, and those beside it, at the full dip.
     dips = sliding_window_view(np.pad(held, 1, "edge"), 3).mean(axis=1)
     return 10 ** ((gain_db - dips) / 20)
+
+
+def released(dips: Floats, recovery: float) -> Floats:
+    """Dips (steps,) in decibels, each of which eases off by no more than `recovery` a step."""
+    slope = np.arange(len(dips)) * recovery
+    return np.maximum.accumulate(dips + slope) - slope
 
 
 def limited(blocks: Iterable[Floats], rate: int, *, gain_db: float, ceiling_db: float) -> Iterator[Floats]:

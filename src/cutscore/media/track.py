@@ -10,6 +10,8 @@ from typing import IO
 import numpy as np
 
 from cutscore.core import Floats
+from cutscore.media.audio import frames_of, samples_of
+from cutscore.media.filters import Step, filtered
 from cutscore.media.loudness import PEAK_STEPS_A_SECOND, SILENCE_LUFS, integrated_loudness, limiting_gains, true_peaks
 from cutscore.media.writer import SAMPLE_RATE
 
@@ -41,6 +43,13 @@ def faded(blocks: Iterable[Floats], count: int, fade_in: Fraction, fade_out: Fra
         position += len(block)
 
 
+def through(blocks: Iterable[Floats], filters: Iterable[Step]) -> Iterable[Floats]:
+    """Blocks at `SAMPLE_RATE`, passed through a chain of FFmpeg's filters, which may be empty."""
+    if not (steps := list(filters)):
+        return blocks
+    return map(samples_of, filtered(frames_of(blocks, SAMPLE_RATE), [*steps, ("aformat", {"sample_fmts": "flt"})]))
+
+
 class Track:
     """Silence of `length` samples at `SAMPLE_RATE`, into which blocks shaped (samples, 2) are mixed."""
 
@@ -61,6 +70,12 @@ class Track:
             position += len(present)
         return position - start
 
+    def replace(self, blocks: Iterable[Floats], start: int = 0) -> None:
+        """Write over the samples from `start` on. The blocks may be made from the track's own, as they are read."""
+        for block in blocks:
+            self._write(start, block)
+            start += len(block)
+
     def read(self, start: int, count: int) -> Floats:
         self._file.seek(start * _BYTES_A_SAMPLE)
         return np.frombuffer(self._file.read(count * _BYTES_A_SAMPLE), np.float32).reshape(-1, 2)
@@ -76,9 +91,7 @@ class Track:
 
     def scale(self, gains: Floats, first: int = 0) -> None:
         """Multiply by a curve whose values are spread evenly over the track, from sample number `first` on."""
-        scaled = self._scaled(gains, first, (self.length - first) / len(gains))
-        for start, block in zip(range(first, self.length, _BLOCK_SAMPLES), scaled, strict=True):
-            self._write(start, block)
+        self.replace(self._scaled(gains, first, (self.length - first) / len(gains)), first)
 
     def fade_out(self, seconds: Fraction) -> None:
         """Fade the last `seconds` to silence, along a curve that eases out of the sound and into the silence."""

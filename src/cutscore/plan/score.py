@@ -3,6 +3,7 @@
 Musical time is counted in beats from the start, four to a bar. Only the tempo map ties it to seconds.
 """
 
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from cutscore.core import Floats, limits
-from cutscore.plan.values import Exact, Source, Value, optional
+from cutscore.plan.values import Exact, Share, Source, Value, optional
 
 BEATS_PER_BAR = 4
 MOST_PARTS = 15  # MIDI has sixteen channels, and one is kept for drums
@@ -22,6 +23,8 @@ Role = Literal["melody", "bass", "harmony", "pad", "drums"]
 Tonic = Literal["C", "Db", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"]
 
 _Beat = Annotated[float, Field(ge=0, le=1_000_000, allow_inf_nan=False)]
+_Beats = Annotated[float, Field(gt=0, le=1_000, allow_inf_nan=False)]
+_Shelf = Annotated[float, Field(ge=-24, le=24)]
 _Name = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\p{Cc}]*$")]
 
 
@@ -29,9 +32,23 @@ class Note(NamedTuple):
     """A note that starts at `beat` and lasts `beats`, with MIDI's pitch and velocity. It is saved as four numbers."""
 
     beat: _Beat
-    beats: Annotated[float, Field(gt=0, le=1_000, allow_inf_nan=False)]
+    beats: _Beats
     pitch: Annotated[int, Field(ge=0, le=127)]
     velocity: Annotated[int, Field(ge=1, le=127)]
+
+
+class Pedal(NamedTuple):
+    """The sustain pedal goes down at `beat` and stays down for `beats`. It is saved as two numbers."""
+
+    beat: _Beat
+    beats: _Beats
+
+
+class Swell(NamedTuple):
+    """MIDI's expression at `beat`, from which it glides to the next. It is saved as two numbers."""
+
+    beat: _Beat
+    expression: Annotated[int, Field(ge=0, le=127)]
 
 
 class Key(Value):
@@ -55,6 +72,11 @@ class Section(Value):
     name: _Name
 
 
+def _check_order(name: str, marks: Iterable[Tempo | Section | Pedal | Swell]) -> None:
+    if any(first >= second for first, second in pairwise(mark.beat for mark in marks)):
+        raise ValueError(f"{name} must be in order of beat, with no two on one beat")
+
+
 class Part(Value):
     """One instrument. `program` is General MIDI's, counted from 0; for drums it chooses the kit.
 
@@ -66,7 +88,35 @@ class Part(Value):
     program: Annotated[int, Field(ge=0, le=127)]
     pan: Annotated[float, Field(ge=-1, le=1)] = 0.0
     level: Annotated[float, Field(ge=-96, le=24)] = 0.0
+    low_cut: Annotated[float, Field(ge=0, le=2_000)] = optional(0.0)
+    """Hertz, below which the part is thinned out."""
+    width: Share = optional(0.0)
+    reverb: Share = optional(0.0)
+    """How much of the part goes to the room of the score's `mix`."""
+    echo: Share = optional(0.0)
+    pump: Annotated[float, Field(ge=0, le=24)] = optional(0.0)
+    """Decibels by which the part dips at each stroke of the kick drum."""
     notes: Annotated[tuple[Note, ...], Field(max_length=_MOST_ITEMS)]
+    pedal: Annotated[tuple[Pedal, ...], Field(max_length=_MOST_ITEMS)] = optional(())
+    swells: Annotated[tuple[Swell, ...], Field(max_length=_MOST_ITEMS)] = optional(())
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        _check_order("the pedal's presses", self.pedal)
+        _check_order("swells", self.swells)
+        return self
+
+
+class Mix(Value):
+    """The room that a score is played in, and the tone of the whole."""
+
+    room: Annotated[float, Field(ge=0.1, le=10)]
+    """Seconds in which the reverb dies away by 60 dB."""
+    bass: _Shelf = optional(0.0)
+    treble: _Shelf = optional(0.0)
+    """Decibels added at either end of the spectrum."""
+    tape: Share = optional(0.0)
+    """How much the sound dulls and wavers, as on a worn tape."""
 
 
 class Score(Value):
@@ -78,6 +128,8 @@ class Score(Value):
     style: _Name
     key: Key
     soundfont: Source | None = optional(None)
+    mix: Mix | None = optional(None)
+    """Without one, the parts are played plainly, on the small bank unless there is a `soundfont`."""
     tempo: Annotated[tuple[Tempo, ...], Field(min_length=1, max_length=_MOST_ITEMS)]
     sections: Annotated[tuple[Section, ...], Field(max_length=_MOST_ITEMS)] = ()
     parts: Annotated[tuple[Part, ...], Field(min_length=1, max_length=MOST_PARTS)]
@@ -88,9 +140,8 @@ class Score(Value):
             raise ValueError(f"the duration must be more than 0 and at most {limits.MOST_OUTPUT_HOURS} hours")
         if self.tempo[0].beat != 0:
             raise ValueError("the first tempo must be at beat 0")
-        for name, marks in (("tempo changes", self.tempo), ("sections", self.sections)):
-            if any(first >= second for first, second in pairwise(mark.beat for mark in marks)):
-                raise ValueError(f"{name} must be in order of beat, with no two on one beat")
+        _check_order("tempo changes", self.tempo)
+        _check_order("sections", self.sections)
         return self
 
     @property

@@ -28,6 +28,7 @@ _ITEM_NAMES = {
     "views": "view",
     "parts": "part",
     "notes": "note",
+    "swells": "swell",
     "captions": "caption",
 }
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from PIL import Image, PngImagePlugin
 
 from cutscore.composer.midi import midi_bytes
-from cutscore.composer.synthesis import add_score
+from cutscore.composer.mixing import add_score
 from cutscore.core import Progress, UsageError
 from cutscore.media.container import OWN_OUTPUT_TAG
 from cutscore.media.loudness import limited

@@ -5,7 +5,10 @@ from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 
-from cutscore.composer.synthesis import add_score
+import numpy as np
+
+from cutscore.composer.mixing import add_score
+from cutscore.composer.synthesis import sampled_bank_for
 from cutscore.core import Floats, PlanError, Progress
 from cutscore.media.audio import song_samples, window
 from cutscore.media.clip_sound import clip_samples
@@ -13,7 +16,8 @@ from cutscore.media.photos import is_photo
 from cutscore.media.track import Track, faded, samples_in, silent_track
 from cutscore.media.writer import SAMPLE_RATE
 from cutscore.plan import Plan, Song
-from cutscore.rendering.ducking import STEPS_A_SECOND, balance
+from cutscore.rendering.ducking import balance, balance_score
+from cutscore.rendering.foreground import STEPS_A_SECOND, foreground_of
 
 _TOLERATED_SHORTFALL = SAMPLE_RATE // 10
 _OFF_CUT_FADE = Fraction(1, 25)  # Seconds. Away from a cut, nothing hides a room's noise switching on.
@@ -39,7 +43,8 @@ def sound_recipe(plan: Plan) -> tuple[object, list[Path]]:
     heard = plan.own_sounds
     music = plan.music.source if plan.music.kind == "song" else plan.music.soundfont
     facts = plan.music.but(reason=None) if plan.music.kind == "song" else plan.music, plan.duration, plan.fade_out
-    return (facts, heard, plan.picture.rate, heard and plan.cut_frames), [
+    is_sampled = plan.music.kind == "score" and bool(sampled_bank_for(plan.music))
+    return (facts, heard, plan.picture.rate, heard and plan.cut_frames, is_sampled), [
         *filter(None, [music]),
         *(sound.source for sound in heard),
     ]
@@ -67,6 +72,11 @@ def _add_own_sound(music: Track, plan: Plan) -> None:
                 own.add(faded(samples, count, fade_in, fade_out), first)
         own.fade_out(min(plan.fade_out, _LONGEST_CLOSING_FADE))
         level = 10 ** (music.gain_to_target() / 20)
-        own_gain, music_gains = balance(own.powers(STEPS_A_SECOND), level**2 * music.powers(STEPS_A_SECOND))
+        own_power, music_power = own.powers(STEPS_A_SECOND), level**2 * music.powers(STEPS_A_SECOND)
+        if plan.music.kind == "song":
+            own_gains, music_gains = balance(own_power, music_power)
+        else:
+            own_gains, music_gains = balance_score(own_power, music_power, foreground_of(own, own_power))
         music.scale(level * music_gains)
-        music.add(own_gain * block for block in own.blocks())
+        own.scale(np.atleast_1d(own_gains))
+        music.add(own.blocks())

@@ -24,7 +24,7 @@ from cutscore.request.values import (
     Whole,
 )
 
-Style = Literal["piano", "band", "orchestra", "electronic"]
+Style = Literal["piano", "band", "orchestra", "electronic", "acoustic", "lo-fi", "cinematic", "ambient"]
 
 STYLES = get_args(Style)
 
@@ -85,7 +85,9 @@ class ScoreOptions(Options):
     """What kind of score to compose."""
 
     mood: Annotated[Mood, ANY_CASE] | None = MOOD
-    style: Annotated[Style, ANY_CASE] | None = option(None, "S", "For a score: piano, band, orchestra or electronic.")
+    style: Annotated[Style, ANY_CASE] | None = option(
+        None, "S", f"For a score: {', '.join(STYLES[:-1])} or {STYLES[-1]}."
+    )
     soundfont: AbsolutePath | None = option(None, "SF2", "A General MIDI bank to play a score on.")
     seed: Whole | None = SEED
 

@@ -4,6 +4,7 @@ import hashlib
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from filelock import FileLock
 
@@ -23,7 +24,7 @@ class FetchError(CutscoreError):
 
 @dataclass(frozen=True)
 class Published:
-    """One file of a repository on Hugging Face. `what` describes it in messages."""
+    """One file of a repository, on Hugging Face unless it has an `address`. `what` describes it in messages."""
 
     what: str
     repository: str
@@ -33,6 +34,7 @@ class Published:
     size: int
     """In bytes."""
     sha256: str
+    address: str | None = None
 
     @property
     def folder(self) -> Path:
@@ -58,10 +60,7 @@ class Published:
         return file
 
     def _is_intact(self, file: Path) -> bool:
-        if not file.is_file() or file.stat().st_size != self.size:
-            return False
-        with file.open("rb") as content:
-            return hashlib.file_digest(content, "sha256").hexdigest() == self.sha256
+        return is_intact(file, self.size, self.sha256)
 
     def _download(self, begun: Path, progress: Progress) -> None:
         import httpx2  # Slow to import, and needed once.
@@ -75,14 +74,15 @@ class Published:
             except (httpx2.HTTPError, ConnectionError) as error:  # The second is the hub's offline mode.
                 is_busy = isinstance(error, httpx2.HTTPStatusError) and error.response.status_code in _BUSY
                 if not ((is_busy or self._left(begun) < left) and (pause := next(pauses, None))):
-                    raise self._error("huggingface.co cannot be reached. Connect to the network and run") from error
+                    host = urlsplit(self.address).hostname if self.address else "huggingface.co"
+                    raise self._error(f"{host} cannot be reached. Connect to the network and run") from error
                 time.sleep(pause)
 
     def _append_rest(self, begun: Path, progress: Progress) -> None:
         """The hub's own download starts again from the first byte in each run."""
         import huggingface_hub as hub
 
-        address = hub.hf_hub_url(self.repository, self.name, revision=self.revision)
+        address = self.address or hub.hf_hub_url(self.repository, self.name, revision=self.revision)
         headers = {"Range": f"bytes={begun.stat().st_size}-", "Accept-Encoding": "identity"}
         timeout = min(hub.constants.HF_HUB_DOWNLOAD_TIMEOUT, _LONGEST_WAIT_SECONDS)
         with hub.get_session().stream("GET", address, headers=headers, timeout=timeout) as response:
@@ -103,6 +103,13 @@ class Published:
             f"cannot download {self.what}, {self.repository} ({_megabytes(self.size)}, needed once): "
             f"{cause_and_advice} this again, or put its {self.name} in {self.folder}"
         )
+
+
+def is_intact(file: Path, size: int, sha256: str) -> bool:
+    if not file.is_file() or file.stat().st_size != size:
+        return False
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest() == sha256
 
 
 def _megabytes(size: int) -> str:

@@ -7,7 +7,8 @@ import numpy as np
 
 from cutscore.composer.composing import compose_candidates
 from cutscore.composer.cues import Cues
-from cutscore.composer.synthesis import add_score
+from cutscore.composer.mixing import add_score
+from cutscore.composer.synthesis import default_soundfont
 from cutscore.core import Progress
 from cutscore.core.outputs import make_folder, written_whole
 from cutscore.core.paths import cache_folder
@@ -51,6 +52,6 @@ def sample_songs() -> list[Path]:
         if not path.exists():
             cues = Cues(_SONG_SECONDS, (), motion * np.array([0.6, 0.8, 1, 0.9]), np.zeros(4), 4 / float(_SONG_SECONDS))
             with written_whole(path) as draft, silent_track(_SONG_SECONDS) as track:
-                add_score(track, compose_candidates(cues, mood=mood, style=style)[0])
+                add_score(track, compose_candidates(cues, mood=mood, style=style)[0].but(soundfont=default_soundfont()))
                 write_sound(draft, path.suffix, track.mastered())
     return songs

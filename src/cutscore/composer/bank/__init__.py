@@ -1,0 +1,1 @@
+"""The sampled instruments: fetching their SoundFont, reading it, and cutting from it what some notes need."""

@@ -1,0 +1,62 @@
+"""Works a SoundFont's modulators into its generators, for one key and velocity.
+
+The synthesiser knows only generators, and a good bank shapes each note's tone and attack by modulators. Those that
+read the key or the velocity are constant through a note, so a zone for that one note can stand in for them exactly.
+"""
+
+import math
+
+from cutscore.composer.bank.reading import INSTRUMENT, KEY_RANGE, VELOCITY_RANGE, Route, Zone
+
+ATTENUATION = 48
+ATTENUATION_SCALE = 0.4
+"""Synthesisers apply this share of the generator, as the first sound cards did, but all of a modulator."""
+
+_CUTOFF, _REVERB_SEND, _CHORUS_SEND = 8, 16, 15
+_ENVELOPE_TIMES = (21, 23, 25, 26, 27, 28, 30, 33, 34, 35, 36, 38)
+_DEFAULTS = {_CUTOFF: 13_500, 56: 100} | dict.fromkeys(_ENVELOPE_TIMES, -12_000)  # 56 is cents a key.
+_DEFAULT_MODULATORS = {Route(0x502, ATTENUATION, 0): 960}  # Velocity sets loudness.
+_DROPPED = (INSTRUMENT, KEY_RANGE, VELOCITY_RANGE, _REVERB_SEND, _CHORUS_SEND)  # The mix has its own room.
+# The bits of a modulator's source.
+_INDEX, _IS_FALLING, _IS_BIPOLAR, _CURVE_SHIFT = 0xFF, 0x100, 0x200, 10
+_NO_SOURCE, _VELOCITY, _KEY = 0, 2, 3
+_LINEAR, _CONCAVE, _CONVEX = range(3)
+
+
+def generators_for(preset: Zone, instrument: Zone, key: int, velocity: int) -> dict[int, float]:
+    """The generators of one layer of a note. ATTENUATION is its whole loss in centibels, velocity's included."""
+    values: dict[int, float] = dict(instrument.generators)
+
+    def add(generator: int, amount: float) -> None:
+        values[generator] = values.get(generator, _DEFAULTS.get(generator, 0)) + amount
+
+    for generator, amount in preset.generators.items():
+        add(generator, amount)
+    values[ATTENUATION] = ATTENUATION_SCALE * values.get(ATTENUATION, 0)
+    for route, amount in (*(_DEFAULT_MODULATORS | instrument.modulators).items(), *preset.modulators.items()):
+        if change := amount * _reading(route.source, key, velocity) * _reading(route.amount_source, key, velocity):
+            add(route.generator, change)
+    values[ATTENUATION] = max(values[ATTENUATION], 0)
+    return {generator: value for generator, value in values.items() if generator not in _DROPPED}
+
+
+def _reading(source: int, key: int, velocity: int) -> float:
+    """A source's value, from -1 or 0 to 1. A controller reads as 0, since the bank's plain presets use none."""
+    if source & _INDEX not in (_VELOCITY, _KEY):
+        return float(source == _NO_SOURCE)
+    place = (velocity if source & _INDEX == _VELOCITY else key) / 127
+    place = 1 - place if source & _IS_FALLING else place
+    curve = source >> _CURVE_SHIFT
+    if curve > _CONVEX:  # a switch
+        return 1.0 if place >= 0.5 else -float(bool(source & _IS_BIPOLAR))
+    if source & _IS_BIPOLAR:
+        return math.copysign(_bent(abs(2 * place - 1), curve), place - 0.5)
+    return _bent(place, curve)
+
+
+def _bent(place: float, curve: int) -> float:
+    if curve == _LINEAR:
+        return place
+    if curve == _CONCAVE:
+        return min(-40 / 96 * math.log10(max(1 - place, 1e-9)), 1)
+    return 1 - _bent(1 - place, _CONCAVE)

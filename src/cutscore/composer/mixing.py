@@ -1,0 +1,123 @@
+"""Mixes a score's parts: their levels, tone and place, the room, and the close.
+
+No step depends on the sound of another part, so the stems add up to the mix.
+"""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from cutscore.composer.midi import expression_at, timed_notes
+from cutscore.composer.parts import DRUM_KIN, KICK
+from cutscore.composer.reverb import reverberation
+from cutscore.composer.synthesis import add_part, read_bank, sampled_bank_for
+from cutscore.core import Floats, Progress, quiet
+from cutscore.media.filters import Step
+from cutscore.media.loudness import released
+from cutscore.media.track import Track, silent_track, through
+from cutscore.media.writer import SAMPLE_RATE
+from cutscore.plan import Part, Score
+from cutscore.plan.score import Mix
+
+_STEPS_A_SECOND = 100  # Of a part's gain.
+_PART_RMS = 10 ** (-27 / 20)  # Of a part at level 0, while it plays.
+_MOST_GAIN = {False: 60, True: 600}  # By whether there is a mix, whose samples keep their detail when soft.
+_LONGEST_FADE_SECONDS = 2.5
+_SHORTEST_FADE_SECONDS = 0.25
+# The compressor halves what a part rises by beyond a threshold over its own level, and so spares the limiter.
+_THRESHOLD_DB, _SLOPE, _RELEASE_DB_A_SECOND = 3, 0.5, 25
+_PUMP_SECONDS = 0.28
+_WIDTH_SECONDS = 0.013  # A copy this late, added on one side and taken from the other, is heard as width.
+_ECHO_BEATS, _ECHOES, _FEEDBACK = 0.75, 3, 0.5
+_BASS_HERTZ, _TREBLE_HERTZ = 110, 3_000
+_TAPE_HERTZ, _WOW_HERTZ, _WOW_DEPTH = (18_000, 4_500), 0.55, 0.45  # The first is the top, from new to worn out.
+
+
+def add_score(track: Track, score: Score, progress: Progress = quiet, *, role: str | None = None) -> None:
+    """Mix in every part, or those of one role. Each is measured as it comes out, and brought to its own level."""
+    parts = [part for part in score.parts if role in (None, part.role) and part.notes]
+    if not parts:
+        return
+    bank = sampled_bank_for(score, progress) or read_bank(score.soundfont)
+    duration = min(score.duration, track.duration)
+    with silent_track(duration) as whole, silent_track(duration) as sent:
+        for done, part in enumerate(parts):
+            progress("Playing the score", done, len(parts))
+            with silent_track(duration) as alone:
+                add_part(alone, score, part, bank)
+                _send(alone, score, part, whole, sent)
+        if score.mix:
+            whole.add(reverberation(sent, score.mix.room))
+        track.add(_dying_away(through(whole.blocks(), _tone(score.mix)), whole.length, score))
+    progress("Playing the score", len(parts), len(parts))
+
+
+def _send(alone: Track, score: Score, part: Part, whole: Track, sent: Track) -> None:
+    """Add a part's sound to the `whole`, with its later copies, and to what is `sent` to the room."""
+    if part.low_cut:
+        alone.replace(through(alone.blocks(), [("highpass", {"f": part.low_cut})]))
+    alone.scale(_gains(alone.powers(_STEPS_A_SECOND), score, part))
+    whole.add(alone.blocks())
+    for seconds, sides in _copies(score, part):
+        spread = np.array([sides, sides], np.float32) / 2
+        whole.add((block @ spread for block in alone.blocks()), round(seconds * SAMPLE_RATE))
+    if part.reverb and score.mix:
+        sent.add(np.float32(part.reverb) * block for block in alone.blocks())
+
+
+def _copies(score: Score, part: Part) -> Iterator[tuple[float, tuple[float, float]]]:
+    """The delay of each copy of a part, and its gain on the left and the right. Echoes go from side to side."""
+    if part.width:
+        yield _WIDTH_SECONDS, (part.width, -part.width)
+    for count in range(_ECHOES if part.echo else 0):
+        gain = part.echo * _FEEDBACK**count
+        yield (count + 1) * _ECHO_BEATS * 60 / score.mean_tempo(), (0, gain) if count % 2 else (gain, 0)
+
+
+def _gains(power: Floats, score: Score, part: Part) -> Floats:
+    """Factors (steps,) that compress a part of that `power`, shape it by its swells and pump, and set its level."""
+    times = (np.arange(len(power)) + 0.5) / _STEPS_A_SECOND
+    gains = (expression_at(part, score.beats_at(times)) / 127) ** 2
+    if score.mix:
+        excess = (10 * np.log10(power.clip(1e-20)) - 20 * np.log10(_playing_rms(power)) - _THRESHOLD_DB).clip(0)
+        gains *= 10 ** (-released(_SLOPE * excess, _RELEASE_DB_A_SECOND / _STEPS_A_SECOND) / 20)
+    if part.pump:
+        kicks = _kicks(score)
+        since = times - kicks[kicks.searchsorted(times, "right") - 1]
+        gains *= 10 ** (-part.pump * np.cos((since / _PUMP_SECONDS).clip(max=1) * np.pi / 2) ** 2 / 20)
+    level = min(_PART_RMS / _playing_rms(power * gains**2), _MOST_GAIN[bool(score.mix)])
+    return gains * level * 10 ** (part.level / 20)
+
+
+def _kicks(score: Score) -> Floats:
+    """When the kick drum is struck, in order, after one stroke that is long past."""
+    kits = [timed_notes(score, part) for part in score.parts if part.role == "drums"]
+    return np.sort(np.concatenate([[-np.inf], *(notes[np.isin(notes[:, 2], DRUM_KIN[KICK]), 0] for notes in kits)]))
+
+
+def _playing_rms(power: Floats) -> float:
+    """The level of a part with its rests left out: those half seconds that are 10 dB below the mean."""
+    starts = np.arange(0, len(power), _STEPS_A_SECOND // 2)
+    power = np.add.reduceat(power, starts) / np.diff(starts, append=len(power))
+    return max(float(np.sqrt(power[power >= power.mean() / 10].mean())), 1e-9)
+
+
+def _tone(mix: Mix | None) -> Iterator[Step]:
+    if mix and mix.bass:
+        yield "lowshelf", {"f": _BASS_HERTZ, "g": mix.bass, "t": "q", "w": 0.7}
+    if mix and mix.treble:
+        yield "highshelf", {"f": _TREBLE_HERTZ, "g": mix.treble, "t": "q", "w": 0.5}
+    if mix and mix.tape:
+        yield "lowpass", {"f": np.interp(mix.tape, (0, 1), _TAPE_HERTZ)}
+        yield "vibrato", {"f": _WOW_HERTZ, "d": _WOW_DEPTH * mix.tape}
+
+
+def _dying_away(blocks: Iterable[Floats], length: int, score: Score) -> Iterator[Floats]:
+    """Lets the last chord fade by the last of `length` samples, as strings and pads would not by themselves."""
+    last_note = max(timed_notes(score, part)[:, 0].max(initial=0) for part in score.parts)
+    seconds = np.clip(0.85 * (float(score.duration) - last_note), _SHORTEST_FADE_SECONDS, _LONGEST_FADE_SECONDS)
+    left = length
+    for block in blocks:
+        openness = np.minimum((left - 1 - np.arange(len(block), dtype=np.float32)) / (seconds * SAMPLE_RATE), 1)
+        yield block * np.sin(openness * np.pi / 2)[:, None] ** 2 if openness[-1] < 1 else block
+        left -= len(block)

@@ -1,0 +1,1 @@
+"""The performance: a finished sheet as musicians would play it."""

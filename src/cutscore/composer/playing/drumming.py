@@ -1,0 +1,46 @@
+"""The drummer: a style's own drums and groove, and fills that lead into a new passage."""
+
+import numpy as np
+
+from cutscore.composer.ensemble import Kit
+from cutscore.composer.form import Form
+from cutscore.composer.parts import CLOSED_HAT, CRASH, KICK
+from cutscore.composer.playing.line import Chart, Line, line_of, merged
+from cutscore.composer.sheet import STEPS, STEPS_PER_BEAT
+
+_STEADY_STRESS, _GHOST_STRESS, _STAND_IN_STRESS = 8, -22, -14
+_FILL_STRESSES = -14, 8  # from its first stroke to its last
+_BUSY_FILL_FROM = 0.45  # the energy from which a fill is in sixteenths
+
+
+def drummed(written: Line, kit: Kit, chart: Chart, form: Form) -> Line:
+    """The written drums, as this kit plays them."""
+    line = written.copy()
+    for drum, other in {CRASH: kit.cymbal, **kit.swaps}.items():
+        line["pitch"][written["pitch"] == drum] = other
+    # A hi-hat's pattern on a tom would drown the rest.
+    line["stress"] += _STAND_IN_STRESS * ((written["pitch"] == CLOSED_HAT) & np.isin(line["pitch"], kit.fill))
+    bars = np.unique(line["step"][line["step"] < chart.last_bar] // STEPS)
+    is_free = ~np.isin(line["pitch"], list(kit.steady)) | (chart.accent[line["step"]] > 0)
+    line = merged(
+        *(line_of(STEPS * bars[:, None] + steps, 1, drum, _STEADY_STRESS) for drum, steps in kit.steady.items()),
+        line[is_free | (line["step"] >= chart.last_bar)],
+        line_of(STEPS * bars[:, None] + kit.ghosts, 1, CLOSED_HAT, _GHOST_STRESS),
+    )
+    for passage in form.passages[1:-1]:
+        if np.isin((passage.start - 1, passage.start), bars).all():
+            line = with_fill(line, kit, chart, passage.start * STEPS, beats=1, stress=0)
+    return line
+
+
+def with_fill(line: Line, kit: Kit, chart: Chart, target: int, *, beats: int, stress: float) -> Line:
+    """The drums with a fill in the `beats` before the step `target`, and a cymbal of that `stress` on it."""
+    first = target - beats * STEPS_PER_BEAT
+    steps = np.arange(first, target, 1 if chart.energy[target] >= _BUSY_FILL_FROM or beats > 1 else 2)
+    drums = np.take(kit.fill, np.arange(len(steps)) * len(kit.fill) // len(steps))
+    is_kept = (line["step"] < first) | (line["step"] >= target) | (line["pitch"] == KICK)
+    return merged(
+        line_of(steps, 1, drums, np.linspace(*_FILL_STRESSES, len(steps))),
+        line_of(target, 1, (KICK, kit.cymbal), stress),
+        line[is_kept | (chart.accent[line["step"]] > 0)],
+    )
