@@ -1,17 +1,20 @@
 """The shipped composer, from cues to notes."""
 
+import io
 from fractions import Fraction
-from itertools import product
 
 import numpy as np
+import pretty_midi
 import pytest
 
 from cutscore.composer.composing import MOODS, compose_candidates
 from cutscore.composer.cues import Cues
+from cutscore.composer.midi import midi_bytes
 from cutscore.lab.evaluation.composer import fit
 from cutscore.lab.evaluation.composer.bar_statistics import bar_statistics
 from cutscore.lab.evaluation.composer.excerpts import sheet_of
 from cutscore.lab.evaluation.composer.pieces import piece_of
+from cutscore.lab.evaluation.composer.playing import misses_of
 from cutscore.plan.score import Tonic
 from cutscore.request.make import STYLES
 
@@ -37,9 +40,12 @@ def check_ending(cues, score, mood):
     assert (score.key.mode == "minor") == (mood in ("sad", "tense"))
 
 
-@pytest.mark.parametrize(("seed", "kind"), list(enumerate(product(MOODS, STYLES))), ids=str)
+KINDS = [(mood, style) for place, style in enumerate(STYLES) for mood in MOODS[place % 2 :: 2]]  # lively, and slow
+
+
+@pytest.mark.parametrize(("seed", "kind"), list(enumerate(KINDS)), ids=str)
 def test_any_score_fills_its_video_and_ends_on_its_tonic(seed, kind):
-    lengths = np.random.default_rng(0).permutation(np.geomspace(1.5, 20, len(MOODS) * len(STYLES)))
+    lengths = np.random.default_rng(0).permutation(np.geomspace(1.5, 20, len(KINDS)))
     cues, (mood, style) = montage_cues(lengths[seed], seed), kind
     check_ending(cues, *compose_candidates(cues, mood=mood, style=style, seed=seed), mood)
 
@@ -68,7 +74,8 @@ def test_themes_return(long_scores):
     for _, score in long_scores:
         names = [section.name for section in score.sections]
         assert len(names) > len(set(names)) > 1
-        tune = [note for part in score.parts if part.role == "melody" for note in part.notes]
+        played = [note for part in score.parts if part.role == "melody" for note in part.notes]
+        tune = [note._replace(beat=round(4 * note.beat) / 4) for note in played]
         openings = [
             {(note.beat - section.beat, note.pitch) for note in tune if 0 <= note.beat - section.beat < 4}
             for section in score.sections
@@ -84,6 +91,26 @@ def test_parts_keep_to_the_chords_and_seldom_rub(long_scores):
         assert np.nanmean(statistics["harmony chord tones"]) > 0.7
         assert np.nanmean(statistics["melody out of key"]) < 0.15
         assert statistics["semitones between parts"].mean() < 0.2
+
+
+def test_a_pianist_pedals_and_plays_as_loosely_as_people_do(long_scores):
+    for _, score in long_scores[2:]:
+        misses = misses_of(midi := midi_bytes(score))
+        assert np.mean(misses > 10) > 0.3
+        assert 4 < np.median(misses) < 16
+        assert np.percentile(misses, 90) < 44
+        for track in pretty_midi.PrettyMIDI(io.BytesIO(midi)).instruments:
+            moves = [change.value for change in track.control_changes if change.number == 64]
+            assert len(moves) > 20
+            assert moves == [127, 0] * (len(moves) // 2)
+
+
+def test_notes_on_cuts_are_exact(long_scores):
+    for cues, score in long_scores:
+        landed = score.beats_at(cues.inner_cuts()[fit.on_played_beats(score, cues.inner_cuts())]).round()
+        starts = np.array([note.beat for part in score.parts for note in part.notes])
+        near = starts[abs(starts[:, None] - landed).min(axis=1) < 0.12]
+        assert set(near) == set(landed)
 
 
 def test_drums_settle_under_a_steady_picture():

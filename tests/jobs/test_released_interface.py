@@ -43,6 +43,7 @@ COMMANDS = {
     "evaluate editor": "DATA --split= --seed= --json",
     "evaluate words": "DATA --split= --seed= --json",
     "evaluate composer": "DATA --videos= --split= --composer= --seed= --json",
+    "evaluate composer-sound": "DATA --videos= --split= --seed= --json",
     "evaluate composer-variants": "DATA --tokens= --videos= --split= --compiled --seed= --json",
 }
 # Those before the star may be given by position.

@@ -35,6 +35,7 @@ _SUBJECTS = {
     "moments": ("split seed", "Key moments and spoken lines that are kept whole, and impacts that land on a beat."),
     "words": ("split seed", "Ranking accuracy with and without words, on a model-labelled set of clips and lyrics."),
     "composer": ("videos split composer seed", "Loss, fit to the picture, likeness to real music, mood and copying."),
+    "composer-sound": ("videos split seed", "Playing, styles, mood and ratings of the sound, and dialogue."),
     "composer-variants": ("tokens videos split compiled seed", "The second paper's comparisons of architectures."),
 }
 

@@ -30,7 +30,8 @@ _PUMP_SECONDS = 0.28
 _WIDTH_SECONDS = 0.013  # A copy this late, added on one side and taken from the other, is heard as width.
 _ECHO_BEATS, _ECHOES, _FEEDBACK = 0.75, 3, 0.5
 _BASS_HERTZ, _TREBLE_HERTZ = 110, 3_000
-_TAPE_HERTZ, _WOW_HERTZ, _WOW_DEPTH = (18_000, 4_500), 0.55, 0.45  # The first is the top, from new to worn out.
+_TAPE_HERTZ = 18_000, 4_500  # the top of a new tape, and of a worn one
+_WOW_HERTZ, _WOW_SAMPLES = 0.55, 48  # A millisecond either way at this rate bends the pitch by six cents.
 
 
 def add_score(track: Track, score: Score, progress: Progress = quiet, *, role: str | None = None) -> None:
@@ -48,7 +49,8 @@ def add_score(track: Track, score: Score, progress: Progress = quiet, *, role: s
                 _send(alone, score, part, whole, sent)
         if score.mix:
             whole.add(reverberation(sent, score.mix.room))
-        track.add(_dying_away(through(whole.blocks(), _tone(score.mix)), whole.length, score))
+        blocks = _wavering(whole, score.mix.tape) if score.mix and score.mix.tape else whole.blocks()
+        track.add(_dying_away(through(blocks, _tone(score.mix)), whole.length, score))
     progress("Playing the score", len(parts), len(parts))
 
 
@@ -109,7 +111,15 @@ def _tone(mix: Mix | None) -> Iterator[Step]:
         yield "highshelf", {"f": _TREBLE_HERTZ, "g": mix.treble, "t": "q", "w": 0.5}
     if mix and mix.tape:
         yield "lowpass", {"f": np.interp(mix.tape, (0, 1), _TAPE_HERTZ)}
-        yield "vibrato", {"f": _WOW_HERTZ, "d": _WOW_DEPTH * mix.tape}
+
+
+def _wavering(track: Track, wear: float) -> Iterator[Floats]:
+    """The track's blocks, read at an uneven speed. FFmpeg's `vibrato` would start with a burst of stray memory."""
+    for start in range(0, track.length, SAMPLE_RATE):
+        places = np.arange(start, min(start + SAMPLE_RATE, track.length))
+        read = places + wear * _WOW_SAMPLES * np.sin(2 * np.pi * _WOW_HERTZ * places / SAMPLE_RATE)
+        around = track.read(first := max(start - _WOW_SAMPLES, 0), SAMPLE_RATE + 2 * _WOW_SAMPLES)
+        yield np.column_stack([np.interp(read - first, np.arange(len(side)), side) for side in around.T])
 
 
 def _dying_away(blocks: Iterable[Floats], length: int, score: Score) -> Iterator[Floats]:

@@ -51,11 +51,15 @@ def best_score(
     start = max((length - _AUDITION_SECONDS) / 2, 0)
 
     def similarity(candidate: Score) -> float:
-        played = frames_of([audition(candidate, start, _AUDITION_SECONDS)], SAMPLE_RATE)
-        spectrum = spectrum_of(resampled(played, rate=ANALYSIS_RATE, channels=1))
-        sound = sound_features(spectrum, track_beats(spectrum))
+        sound = features_of(audition(candidate, start, _AUDITION_SECONDS))
         places = np.linspace(start, length - start, len(sound), endpoint=False) / length
         return float(matcher.similarity(pseudo[(places * len(pseudo)).astype(int)], sound).mean())
 
     best = max(candidates, key=similarity) if len(candidates) > 1 else candidates[0]
     return best.but(soundfont=options.soundfont)
+
+
+def features_of(samples: Floats) -> Floats:
+    """(segments, sound features), as a song's, for samples shaped (samples, 2) at SAMPLE_RATE."""
+    spectrum = spectrum_of(resampled(frames_of([samples], SAMPLE_RATE), rate=ANALYSIS_RATE, channels=1))
+    return sound_features(spectrum, track_beats(spectrum))

@@ -21,7 +21,7 @@ def _piano(mood: Mood) -> Setting:
         MELODY: Player(gm.PIANO, 0, reverb=0.4),
         HARMONY: Player(gm.PIANO, -0.5, reverb=0.36, family=TWO_HANDED_PIANO),
     }
-    mix = Mix(room=1.7 if mood in _LIVELY else 2.3, bass=3, treble=4)
+    mix = Mix(room=1.7 if mood in _LIVELY else 2.3, bass=6, treble=7)
     return Setting(CHARACTERS[mood], Ensemble(players), Feel(0.014, roll=0.004), mix)
 
 
@@ -40,7 +40,7 @@ def _band(mood: Mood) -> Setting:
         DRUMS: Player(gm.STANDARD_KIT, 0 if mood in _LIVELY else -5, reverb=0.12),
     }
     ensemble = Ensemble(players, Player(second_lead, -1.5, 0.15, reverb=0.3, echo=0.2))
-    return Setting(CHARACTERS[mood], ensemble, Feel(0.009), Mix(room=1.3, treble=3))
+    return Setting(CHARACTERS[mood], ensemble, Feel(0.009), Mix(room=1.3, bass=1, treble=-2))
 
 
 def _orchestra(mood: Mood) -> Setting:
@@ -59,10 +59,10 @@ def _orchestra(mood: Mood) -> Setting:
     ensemble = Ensemble(
         players,
         Player(second_lead, -1, -0.15, reverb=0.65),
-        percussion=Player(gm.ORCHESTRA_KIT, -4, reverb=0.6),
+        percussion=Player(gm.ORCHESTRA_KIT, -7, reverb=0.6),
         kit=Kit(fill=(drum.SNARE,), cymbal=57),  # In this kit, the usual crash's key is a timpano.
     )
-    return Setting(CHARACTERS[mood], ensemble, Feel(0.012, roll=0.012), Mix(room=2.3, bass=2, treble=1))
+    return Setting(CHARACTERS[mood], ensemble, Feel(0.012, roll=0.012), Mix(room=2.3, bass=1, treble=4))
 
 
 def _electronic(mood: Mood) -> Setting:
@@ -82,7 +82,7 @@ def _electronic(mood: Mood) -> Setting:
     kit = Kit({drum.SNARE: drum.CLAP}, steady, fill=(drum.SNARE,))
     ensemble = Ensemble(players, Player(gm.SQUARE_LEAD, -4, reverb=0.3, width=0.3, echo=0.4, pump=2), kit=kit)
     character = CHARACTERS[mood]._replace(tempo=(118, 146) if is_lively else (84, 112), drums_from=0.1)
-    return Setting(character, ensemble, Feel(0), Mix(room=1.9, bass=1, treble=2))
+    return Setting(character, ensemble, Feel(0), Mix(room=1.9, treble=-4))
 
 
 def _acoustic(mood: Mood) -> Setting:
@@ -90,7 +90,7 @@ def _acoustic(mood: Mood) -> Setting:
     is_lively = mood in _LIVELY
     lead, second_lead = (gm.GLOCKENSPIEL, gm.PIANO) if mood == "happy" else (gm.NYLON_GUITAR, gm.PIANO)
     players = {
-        MELODY: Player(lead, -4 if mood == "happy" else -1, 0.15, reverb=0.25, family=_AS_PIANO),
+        MELODY: Player(lead, -6 if mood == "happy" else -1, 0.15, reverb=0.25, family=_AS_PIANO),
         BASS: Player(gm.ACOUSTIC_BASS, -1.5),
         HARMONY: Player(gm.STEEL_GUITAR, -0.5 if is_lively else -2.5, -0.15, reverb=0.18, width=0.5),
         DRUMS: Player(gm.BRUSH_KIT, -4 if is_lively else -9, reverb=0.15),
@@ -105,10 +105,10 @@ def _acoustic(mood: Mood) -> Setting:
         (0, 2, 4, 6, 7, 8, 10, 12, 14, 15),
     )
     picks = _BEATS, (0, 4, 6, 8, 12), (0, 4, 6, 8, 10, 12), _EIGHTHS, (*_EIGHTHS, 3, 11)
-    figure = Figure(strums, 43, (0, 4, 7, 9, 11)) if is_lively else Figure(picks, 43, (0, 4, 7, 9), (0, 2, 1, 3))
+    figure = Figure(strums, 41, (0, 4, 7, 9, 11)) if is_lively else Figure(picks, 41, (0, 4, 7, 9), (0, 2, 1, 3))
     ensemble = Ensemble(players, Player(second_lead, -2, 0.15, reverb=0.25), kit=Kit(swaps), figure=figure)
     character = CHARACTERS[mood]._replace(tempo=(98, 128) if is_lively else (70, 100))
-    return Setting(character, ensemble, Feel(0.011, swing=0.1), Mix(room=0.9, treble=2))
+    return Setting(character, ensemble, Feel(0.011, swing=0.1), Mix(room=0.9, treble=-2))
 
 
 def _lo_fi(mood: Mood) -> Setting:
@@ -164,14 +164,14 @@ def _ambient(mood: Mood) -> Setting:
     is_lively = mood in _LIVELY
     players = {
         MELODY: Player(gm.ELECTRIC_PIANO, -3, 0.1, reverb=1, echo=0.55),
-        BASS: Player(gm.WARM_PAD, -3, family=_AS_BASS),
+        BASS: Player(gm.FRETLESS_BASS, -3, reverb=0.3),
         HARMONY: Player(gm.HARP, -6, -0.2, reverb=0.9, width=0.4, echo=0.45, family=_AS_PIANO),
         PAD: Player(gm.HALO_PAD if mood in ("happy", "calm") else gm.WARM_PAD, -1, 0, 0.9, 0.6, family=_AS_STRINGS),
     }
     tempo, busyness = ((76, 104), (0.1, 0.5)) if is_lively else ((56, 82), (0, 0.25))
     character = CHARACTERS[mood]._replace(tempo=tempo, busyness=busyness, is_legato=True)
     ensemble = Ensemble(players, Player(gm.CELESTA, -4, -0.1, reverb=1, echo=0.55))
-    return Setting(character, ensemble, Feel(0.016, roll=0.025), Mix(room=5.5, treble=3))
+    return Setting(character, ensemble, Feel(0.016, roll=0.025), Mix(room=5.5, treble=7))
 
 
 SETTINGS: dict[Style, Callable[[Mood], Setting]] = {

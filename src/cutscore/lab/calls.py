@@ -33,6 +33,7 @@ _MEASURES = {
     "raw-footage": "matcher.raw_footage:evaluate_raw_footage",
     "beats": "beats:evaluate_beats",
     "composer": "composer.report:evaluate_composer",
+    "composer-sound": "composer.sound:evaluate_sound",
     "composer-variants": "composer.ablations:evaluate_ablations",
     "words": "words:evaluate_words",
     "editor": "editor:evaluate_editor",

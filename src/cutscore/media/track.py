@@ -85,9 +85,11 @@ class Track:
 
     def powers(self, steps_a_second: int) -> Floats:
         """The mean square of the samples in each step of time. The last step may be short."""
-        step = SAMPLE_RATE // steps_a_second
-        steps = (block[at : at + step] for block in self.blocks() for at in range(0, len(block), step))
-        return np.array([np.square(samples).mean() for samples in steps])
+        step, powers = 2 * (SAMPLE_RATE // steps_a_second), list[Floats]()
+        for block in self.blocks():
+            whole, rest = np.split(np.square(block).ravel(), [block.size // step * step])
+            powers += [*whole.reshape(-1, step).mean(axis=1), *([rest.mean()] if len(rest) else [])]
+        return np.array(powers)
 
     def scale(self, gains: Floats, first: int = 0) -> None:
         """Multiply by a curve whose values are spread evenly over the track, from sample number `first` on."""

@@ -138,6 +138,7 @@ class EvaluateRequest(Options):
         "raw-footage",
         "beats",
         "composer",
+        "composer-sound",
         "composer-variants",
         "editor",
         "moments",

@@ -11,7 +11,7 @@ from cutscore.composer.bank.modulators import ATTENUATION, ATTENUATION_SCALE, ge
 from cutscore.composer.bank.reading import INSTRUMENT, KEY_RANGE, SAMPLE, VELOCITY_RANGE, SampledBank
 
 MOST_NOTES = 500
-"""A SoundFont counts its generators in 16 bits, and a note of this bank can have 83."""
+"""A SoundFont counts its generators in 16 bits, and a note of this bank can have 100."""
 
 _GAP = bytes(2 * 46)  # The silence that the standard asks for after each sample.
 _MONO = 1  # Each side of a stereo sample has a zone with its own pan.

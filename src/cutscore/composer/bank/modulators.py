@@ -12,9 +12,11 @@ ATTENUATION = 48
 ATTENUATION_SCALE = 0.4
 """Synthesisers apply this share of the generator, as the first sound cards did, but all of a modulator."""
 
-_CUTOFF, _REVERB_SEND, _CHORUS_SEND = 8, 16, 15
+_START, _COARSE_START, _CUTOFF, _RESONANCE, _ENVELOPE_TO_CUTOFF, _CHORUS_SEND, _REVERB_SEND = 0, 4, 8, 9, 11, 15, 16
+_COARSE_POINTS = 2**15
+_LOWEST_CUTOFF, _HIGHEST_CUTOFF = 1_500, 13_500  # cents, for 20 Hz and 20 kHz
 _ENVELOPE_TIMES = (21, 23, 25, 26, 27, 28, 30, 33, 34, 35, 36, 38)
-_DEFAULTS = {_CUTOFF: 13_500, 56: 100} | dict.fromkeys(_ENVELOPE_TIMES, -12_000)  # 56 is cents a key.
+_DEFAULTS = {_CUTOFF: _HIGHEST_CUTOFF, 56: 100} | dict.fromkeys(_ENVELOPE_TIMES, -12_000)  # 56 is cents a key.
 _DEFAULT_MODULATORS = {Route(0x502, ATTENUATION, 0): 960}  # Velocity sets loudness.
 _DROPPED = (INSTRUMENT, KEY_RANGE, VELOCITY_RANGE, _REVERB_SEND, _CHORUS_SEND)  # The mix has its own room.
 # The bits of a modulator's source.
@@ -36,8 +38,21 @@ def generators_for(preset: Zone, instrument: Zone, key: int, velocity: int) -> d
     for route, amount in (*(_DEFAULT_MODULATORS | instrument.modulators).items(), *preset.modulators.items()):
         if change := amount * _reading(route.source, key, velocity) * _reading(route.amount_source, key, velocity):
             add(route.generator, change)
-    values[ATTENUATION] = max(values[ATTENUATION], 0)
-    return {generator: value for generator, value in values.items() if generator not in _DROPPED}
+    return {generator: value for generator, value in _in_range(values).items() if generator not in _DROPPED}
+
+
+def _in_range(values: dict[int, float]) -> dict[int, float]:
+    """The generators within the standard's bounds. Past them the synthesiser's filter howls, or it reads astray."""
+    cutoff = min(max(values.get(_CUTOFF, _HIGHEST_CUTOFF), _LOWEST_CUTOFF), _HIGHEST_CUTOFF)
+    start = max(values.get(_START, 0) + _COARSE_POINTS * values.get(_COARSE_START, 0), 0)
+    return values | {
+        ATTENUATION: max(values[ATTENUATION], 0),
+        _RESONANCE: max(values.get(_RESONANCE, 0), 0),
+        _CUTOFF: cutoff,
+        _ENVELOPE_TO_CUTOFF: min(values.get(_ENVELOPE_TO_CUTOFF, 0), _HIGHEST_CUTOFF - cutoff),
+        _START: start % _COARSE_POINTS,
+        _COARSE_START: start // _COARSE_POINTS,
+    }
 
 
 def _reading(source: int, key: int, velocity: int) -> float:

@@ -37,7 +37,7 @@ class Zone(NamedTuple):
     modulators: dict[Route, int]
 
     def holds(self, key: int, velocity: int) -> bool:
-        keys, velocities = (self.generators.get(kind, _FULL_RANGE) for kind in (KEY_RANGE, VELOCITY_RANGE))
+        keys, velocities = self.generators.get(KEY_RANGE, _FULL_RANGE), self.generators.get(VELOCITY_RANGE, _FULL_RANGE)
         return keys & 0xFF <= key <= keys >> 8 and velocities & 0xFF <= velocity <= velocities >> 8
 
 

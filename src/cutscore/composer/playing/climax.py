@@ -33,6 +33,6 @@ def with_hit(
         if role in lines:
             lines[role] = merged(line_of(peak, steps, hit, _HIT_STRESS), lines[role][lines[role]["step"] != peak])
     if DRUMS in lines or ensemble.percussion:
-        drums, beats = lines.get(DRUMS, line_of([], [], [])), 1 if is_gentle else 2
+        drums, beats = lines.get(DRUMS, line_of([], [], [])), 2 if DRUMS in lines and not is_gentle else 1
         lines[DRUMS] = with_fill(drums, ensemble.kit, chart, peak, beats=beats, stress=_HIT_STRESS)
     return lines

@@ -92,9 +92,14 @@ def talking_clip(lines: Sequence[str], voice: str, seed: int) -> tuple[Path, lis
         bounds.append((end - len(parts[-1]) / SAMPLE_RATE, end))
     sound = np.concatenate([*parts, np.zeros(round(rng.uniform(0.5, 3) * SAMPLE_RATE))])
     sound += rng.normal(0, _ROOM_LEVEL, len(sound))
-    frames = _frames(lambda time: [], len(sound) / SAMPLE_RATE, rng, is_moving=True)
-    path = kept_clip(("talk", lines, voice, seed), frames, _SIZE, _RATE, sound)
+    path = sounding_clip(("talk", lines, voice, seed), sound, rng)
     return path, [TimeRange(start, end, path) for start, end in bounds]
+
+
+def sounding_clip(recipe: object, sound: Floats, rng: np.random.Generator) -> Path:
+    """A pan over a scene, with a mono `sound` that the `recipe` stands for."""
+    frames = _frames(lambda time: [], len(sound) / SAMPLE_RATE, rng, is_moving=True)
+    return kept_clip(recipe, frames, _SIZE, _RATE, sound)
 
 
 def _spoken(line: str, voice: str) -> Floats:

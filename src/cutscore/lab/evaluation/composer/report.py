@@ -49,8 +49,7 @@ def evaluate_composer(request: EvaluateRequest, progress: Progress) -> list[Figu
     midi, corpus, real = pieces.real_music(data, split)
     rng = np.random.default_rng([request.seed, split == "test"])
     lengths: list[float] = [*np.geomspace(_SHORTEST_SECONDS, _LONGEST_SECONDS, request.videos), _ENDURANCE_SECONDS]
-    clips = clips_in(data) if (data / "footage").is_dir() else list(map(source_clip, sample_clips(progress)))
-    *results, long = scored_montages(clips, lengths, rng, weights, progress)
+    *results, long = scored_montages(source_clips(data, progress), lengths, rng, weights, progress)
     scores, minutes = [result.score for result in results], minutes_of([result.cues for result in (*results, long)])
     return [
         *loss_figures(corpus, weights),
@@ -65,16 +64,25 @@ def evaluate_composer(request: EvaluateRequest, progress: Progress) -> list[Figu
     ]
 
 
+def source_clips(data: Path, progress: Progress) -> list[SourceClip]:
+    """Those of `data/footage`, or else the sample clips."""
+    return clips_in(data) if (data / "footage").is_dir() else list(map(source_clip, sample_clips(progress)))
+
+
+def montage_of(clips: list[SourceClip], seconds: float, rng: np.random.Generator) -> tuple[Path, Cues]:
+    """A random montage, and its cues, with its true cuts."""
+    video = montage(shots := random_pieces(clips, seconds, rng))
+    cues = cues_of_video(analyse_one(video, DYNAMICS_ANALYSER, quiet), 0)
+    return video, replace(cues, cuts=tuple(cuts_of(shots).tolist()))
+
+
 def scored_montages(
     clips: list[SourceClip], lengths: list[float], rng: np.random.Generator, weights: Path, progress: Progress
 ) -> Iterator[Scored]:
     """A montage of each length goes through `compose`, as a user's video would, with the moods asked for in turn."""
     for done, (seconds, mood) in enumerate(zip(lengths, cycle(MOODS))):
         progress("Scoring montages", done, len(lengths))
-        shots, seed = random_pieces(clips, seconds, rng), int(rng.integers(2**31))
-        video = montage(shots)
-        cues = cues_of_video(analyse_one(video, DYNAMICS_ANALYSER, quiet), 0)
-        cues = replace(cues, cuts=tuple(cuts_of(shots).tolist()))
+        (video, cues), seed = montage_of(clips, seconds, rng), int(rng.integers(2**31))
         with scratch_folder() as folder:
             output = folder / "scored.mp4"
             score = compose(video, output=output, mood=mood, seed=seed, composer=weights).music

@@ -1,0 +1,114 @@
+"""The sampled bank, from its download to the mix."""
+
+import hashlib
+import io
+import tarfile
+import threading
+from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+
+from cutscore.composer.bank import fetching
+from cutscore.composer.mixing import add_score
+from cutscore.composer.synthesis import default_soundfont
+from cutscore.media.track import silent_track
+from cutscore.plan import Part
+from support.making import SOUND_RATE
+from support.scores import score_of
+
+ROOM = {"room": 2}
+BANK = b"RIFF, and so on"
+
+
+def sound_of(score):
+    with silent_track(score.duration) as track:
+        add_score(track, score)
+        return np.concatenate(list(track.blocks()))
+
+
+def level(sound, start, end):
+    return 10 * np.log10(np.square(sound[round(start * SOUND_RATE) : round(end * SOUND_RATE)]).mean() + 1e-20)
+
+
+@pytest.fixture
+def archive(tmp_path, monkeypatch):
+    """The file of a small Debian package that is served on loopback, on a machine that has no bank."""
+    with tarfile.open(fileobj=(files := io.BytesIO()), mode="w:xz") as tar:
+        for name, content in ("./usr/share/doc/copyright", b"MIT"), (f".{fetching.INSTALLED.as_posix()}", BANK):
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            tar.addfile(member, io.BytesIO(content))
+    package = b"!<arch>\n" + b"debian-binary".ljust(60) + b"2.0\n" + b"data.tar.xz".ljust(60) + files.getvalue()
+    (served := tmp_path / "package").write_bytes(package)
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        address, digest = f"http://127.0.0.1:{server.server_port}/package", hashlib.sha256(package).hexdigest()
+        monkeypatch.setattr(
+            fetching, "PACKAGE", replace(fetching.PACKAGE, size=len(package), sha256=digest, address=address)
+        )
+        monkeypatch.setattr(fetching, "INSTALLED", tmp_path / "absent" / fetching.INSTALLED.name)
+        monkeypatch.setattr(fetching, "SIZE", len(BANK))
+        monkeypatch.setattr(fetching, "SHA256", hashlib.sha256(BANK).hexdigest())
+        monkeypatch.setenv("CUTSCORE_MODELS", str(tmp_path / "models"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        fetching.sampled_bank.cache_clear()
+        yield served
+        fetching.sampled_bank.cache_clear()
+        server.shutdown()
+
+
+def test_the_bank_is_fetched_and_unpacked_once(archive, monkeypatch):
+    monkeypatch.setattr(fetching, "SampledBank", lambda file, decoded: file.read_bytes())
+    assert not fetching.file_at_hand()
+    assert fetching.sampled_bank() == BANK
+    archive.unlink()
+    fetching.sampled_bank.cache_clear()
+    assert fetching.sampled_bank() == BANK
+    assert not list(fetching.PACKAGE.folder.glob("*.deb"))
+
+
+@pytest.mark.parametrize("spoil", [lambda file: file.unlink(), lambda file: file.write_bytes(file.read_bytes()[::-1])])
+def test_without_the_bank_a_score_is_played_on_the_small_one_with_one_warning(archive, caplog, spoil):
+    spoil(archive)
+    score = score_of(1, [(0, 0.5, 60, 80)], mix=ROOM)
+    for _ in range(2):
+        assert np.array_equal(sound_of(score), sound_of(score.but(soundfont=default_soundfont())))
+    assert caplog.text.count("played on a small, plainer bank") == 1
+
+
+def test_a_plain_score_and_one_with_no_notes_fetch_nothing(archive):
+    assert sound_of(score_of(1, [(0, 0.5, 60, 80)])).any()
+    assert not sound_of(score_of(1, [], mix=ROOM)).any()
+    assert not fetching.PACKAGE.folder.exists()
+
+
+def test_the_pianos_tone_follows_its_touch_as_in_fluidsynth():
+    """There, this chord has 12 dB under its whole power above 1 kHz when loud, and 21 dB when soft."""
+    assert fetching.sampled_bank(), "install the package musescore-general-soundfont, or connect to the network"
+    for velocity, expected in (100, -13), (40, -21):
+        sound = sound_of(score_of(2, [(0, 1.5, pitch, velocity) for pitch in (48, 64, 79)], mix=ROOM))
+        power = abs(np.fft.rfft(sound.mean(axis=1))) ** 2
+        assert 10 * np.log10(power[2_000:].sum() / power.sum()) == pytest.approx(expected, abs=3)
+
+
+def test_a_kit_that_the_bank_lacks_and_a_key_that_it_lacks_do_no_harm():
+    assert sound_of(score_of(1, [(0, 0.5, 38, 80)], mix=ROOM, role="drums", program=100)).any()
+    assert not sound_of(score_of(1, [(0, 0.5, 0, 80)], mix=ROOM, role="drums")).any()
+
+
+def test_the_room_is_wide_and_dies_away_in_its_time():
+    stick = score_of(3, [(0, 0.1, 37, 100), (2.9, 0.1, 0, 1)], mix=ROOM, role="drums", reverb=1)
+    sound = sound_of(stick)
+    assert level(sound, 0.5, 0.7) - level(sound, 1.5, 1.7) == pytest.approx(30, abs=5)
+    assert abs(np.corrcoef(sound[SOUND_RATE // 2 : SOUND_RATE].T)[0, 1]) < 0.3
+
+
+def test_a_held_note_swells_and_dips_for_the_kick():
+    kick = Part(role="drums", program=0, level=-96, notes=[(1.5, 0.1, 36, 100), (2.9, 0.1, 42, 1)])
+    held = partial(score_of, 3, [(0, 3, 69, 90)], mix=ROOM, others=[kick], program=80)
+    steady, shaped = sound_of(held()), sound_of(held(pump=12, swells=[(0.6, 64), (1, 127)]))
+    soft, full, dipped = (level(shaped, at, at + 0.05) - level(steady, at, at + 0.05) for at in (0.4, 1.2, 1.51))
+    assert (full - soft, full - dipped) == pytest.approx((12, 11.5), abs=1)
