@@ -46,12 +46,12 @@ def _band(mood: Mood) -> Setting:
 def _orchestra(mood: Mood) -> Setting:
     lead, second_lead, harmony = {
         "happy": (gm.FLUTE, gm.STRINGS, gm.PIZZICATO),
-        "tense": (gm.HORNS, gm.STRINGS, gm.STRINGS),
+        "tense": (gm.STRINGS, gm.OBOE, gm.STRINGS),
         "sad": (gm.OBOE, gm.STRINGS, gm.HARP),
         "calm": (gm.FLUTE, gm.CLARINET, gm.HARP),
     }[mood]
     players = {
-        MELODY: Player(lead, -1, 0.1, reverb=0.65, octave=-(lead == gm.HORNS)),
+        MELODY: Player(lead, -1, 0.1, reverb=0.65),
         BASS: Player(gm.CONTRABASS, -2, 0.2, reverb=0.3, family=_AS_BASS),
         HARMONY: Player(harmony, -2, -0.25, reverb=0.55, family=_AS_PIANO),
         PAD: Player(gm.SLOW_STRINGS, -5, 0.15, reverb=0.65),
@@ -59,6 +59,7 @@ def _orchestra(mood: Mood) -> Setting:
     ensemble = Ensemble(
         players,
         Player(second_lead, -1, -0.15, reverb=0.65),
+        doubles={MELODY: Player(gm.HORNS, -3, -0.1, reverb=0.65, octave=-1)} if mood == "tense" else {},
         percussion=Player(gm.ORCHESTRA_KIT, -7, reverb=0.6),
         kit=Kit(fill=(drum.SNARE,), cymbal=57),  # In this kit, the usual crash's key is a timpano.
     )

@@ -81,10 +81,11 @@ class Published:
     def _append_rest(self, begun: Path, progress: Progress) -> None:
         """The hub's own download starts again from the first byte in each run."""
         import huggingface_hub as hub
+        from huggingface_hub.constants import HF_HUB_DOWNLOAD_TIMEOUT
 
         address = self.address or hub.hf_hub_url(self.repository, self.name, revision=self.revision)
         headers = {"Range": f"bytes={begun.stat().st_size}-", "Accept-Encoding": "identity"}
-        timeout = min(hub.constants.HF_HUB_DOWNLOAD_TIMEOUT, _LONGEST_WAIT_SECONDS)
+        timeout = min(HF_HUB_DOWNLOAD_TIMEOUT, _LONGEST_WAIT_SECONDS)
         with hub.get_session().stream("GET", address, headers=headers, timeout=timeout) as response:
             response.raise_for_status()
             with begun.open("ab" if response.status_code == _PARTIAL_CONTENT else "wb") as file:

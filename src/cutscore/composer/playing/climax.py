@@ -10,10 +10,10 @@ from cutscore.composer.playing.line import Chart, Line, following, line_of, merg
 from cutscore.composer.sheet import HALF_BAR, STEPS
 from cutscore.core import Floats, Ints
 
-_HIT_STRESS = 10
+_HIT_STRESS = 12
 _LOWEST_ROOT, _TRIAD = 33, np.arange(55, 67)  # pitches
 # The build, from -1 to 1, at so many bars from the peak: the players hold back, rise, and stay up for a while.
-_BUILD_BARS, _BUILD = (-3, -2, 0, 0.5, 3), (0, -0.6, 1, 0.6, 0)
+_BUILD_BARS, _BUILD = (-3, -2, 0, 0.5, 3), (0, -0.4, 1, 0.5, 0)
 
 
 def build_at(steps: Ints | Floats, peak: int | None) -> Floats:

@@ -1,4 +1,4 @@
-"""The drummer: a style's own drums and groove, and fills that lead into a new passage."""
+"""The drummer: a style's own drums and groove, and fills that lead into a livelier passage."""
 
 import numpy as np
 
@@ -28,8 +28,9 @@ def drummed(written: Line, kit: Kit, chart: Chart, form: Form) -> Line:
         line_of(STEPS * bars[:, None] + kit.ghosts, 1, CLOSED_HAT, _GHOST_STRESS),
     )
     for passage in form.passages[1:-1]:
-        if np.isin((passage.start - 1, passage.start), bars).all():
-            line = with_fill(line, kit, chart, passage.start * STEPS, beats=1, stress=0)
+        start = passage.start * STEPS
+        if np.isin((passage.start - 1, passage.start), bars).all() and chart.energy[start] > chart.energy[start - 1]:
+            line = with_fill(line, kit._replace(fill=kit.fill[:1]), chart, start, beats=1, stress=0)
     return line
 
 

@@ -14,7 +14,7 @@ from cutscore.plan.score import Swell
 _CONTRAST = 0.5  # between passages, of the mood's range of velocity: more notes are louder already
 # In MIDI velocity.
 _ACCENT, _MELODY_LIFT, _DRUM_LIFT, _UNEVENNESS, _SOFTEST = 8, 16, 8, 1.5, 26
-_PHRASE_DEPTH, _BUILD_DEPTH = 9, 14
+_PHRASE_DEPTH, _BUILD_DEPTH = 6, 9
 _CREST = 0.6  # the share of a phrase after which it is strongest
 # In MIDI expression.
 _USUAL_EXPRESSION, _PHRASE_SWELL, _BUILD_SWELL, _NOTE_SWELL = 100, 20, 16, 18
