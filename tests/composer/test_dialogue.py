@@ -56,7 +56,7 @@ def test_a_score_dips_for_a_splash_but_not_for_a_shot_with_a_louder_background()
     assert not music[5 * STEPS_A_SECOND :].any()
 
 
-@pytest.mark.parametrize(("job", "options"), [(cutscore.compose, {"takes": 1}), (cutscore.make, {"keep_speech": True})])
+@pytest.mark.parametrize(("job", "options"), [(cutscore.compose, {"takes": 1}), (cutscore.make, {"keep_sound": True})])
 def test_the_melody_rests_for_a_sentence(tmp_path, without_recognition, job, options):
     sound, [said] = talking({4.5: "The boats were already coming into the harbour."}, 10)
     clip = write_clip(tmp_path / "talk.mp4", 10, paint=scenery(1, (160, 90)), sound=sound)

@@ -25,7 +25,7 @@ def folder(tmp_path, footage, song):
     return folder
 
 
-@pytest.mark.parametrize(("name", "frames"), [("song-1", 90), ("score-1", 180)])
+@pytest.mark.parametrize(("name", "frames"), [("song-1", 90), ("score-1", 180), ("score-5", 180)])
 def test_a_stored_example_opens_whole_and_renders(folder, name, frames):
     plan = cutscore.render(stored := folder / f"{name}.cutscore.json", output=folder / "out.mp4")
     expected = json.loads(stored.read_text(encoding="utf-8").replace('"1001/1000"', "1.001"))

@@ -6,6 +6,9 @@ from itertools import accumulate
 
 import numpy as np
 
+from cutscore.analysis.sound.spectrum import SAMPLE_RATE
+from cutscore.analysis.speech.sentences import sentence_bounds
+from cutscore.analysis.speech.voice_activity import shipped_network, speech_odds
 from cutscore.composer.composing import check_duration, usual_tempo
 from cutscore.composer.dialogue import fitted_to
 from cutscore.composer.reading import cues_of_edit
@@ -20,6 +23,8 @@ from cutscore.edit.rhythm import even_rhythm, song_rhythm
 from cutscore.edit.shots import picture_of, shots_of
 from cutscore.edit.speech import with_sentences
 from cutscore.edit.subclip import moved_to_beats
+from cutscore.media.clip_sound import clip_samples
+from cutscore.media.photos import is_photo
 from cutscore.plan import Plan, Score, Song, Title
 from cutscore.request import EditOptions, ScoreOptions
 from cutscore.songs.excerpts import excerpts_of
@@ -71,18 +76,15 @@ def plans_to_score(editor: Editor, options: ScoreOptions, progress: Progress) ->
             edit = Edit(on_beats(story, moved_to_beats(story, edit.subclips, beats), beats))
         plan = _plan(editor, edit, score)
         cuts = [float(shot.start) for shot in plan.shots[1:]]
-        yield plan.but(music=fitted_to(score, cuts, list(_speech_in(plan, editor.material))))
+        yield plan.but(music=fitted_to(score, cuts, list(_speech_in(plan))))
 
 
-def _speech_in(plan: Plan, material: Material) -> Iterator[tuple[float, float]]:
+def _speech_in(plan: Plan) -> Iterator[tuple[float, float]]:
     """When each sentence that is heard starts and ends, in seconds of the result."""
-    sounds = plan.own_sounds
-    played = material.story.ranges_of(
-        TimeRange.lasting(each.source_start, each.duration, each.source) for each in sounds
-    )
-    for sound, span in zip(sounds, played, strict=True):
-        for said in (sentence.within(span) for sentence in material.sentences if span.overlaps(sentence)):
-            yield float(sound.start + said.start - span.start), float(sound.start + said.end - span.start)
+    for sound in (sound for sound in plan.own_sounds if not is_photo(sound.source)):
+        count = int(sound.duration * SAMPLE_RATE)
+        samples = clip_samples(sound.source, sound.source_start, count, rate=SAMPLE_RATE, channels=1)
+        yield from map(tuple, (float(sound.start) + sentence_bounds(speech_odds(samples, shipped_network()))).tolist())
 
 
 def _plans_to_pairing(editor: Editor, pairing: Pairing) -> Iterator[Plan]:
