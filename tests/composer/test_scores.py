@@ -75,7 +75,8 @@ def test_themes_return(long_scores):
         names = [section.name for section in score.sections]
         assert len(names) > len(set(names)) > 1
         played = [note for part in score.parts if part.role == "melody" for note in part.notes]
-        tune = [note._replace(beat=round(4 * note.beat) / 4) for note in played]
+        on_grid = sorted((note._replace(beat=round(4 * note.beat) / 4) for note in played), key=lambda note: note.pitch)
+        tune = {note.beat: note for note in on_grid}.values()  # Horns may double it below.
         openings = [
             {(note.beat - section.beat, note.pitch) for note in tune if 0 <= note.beat - section.beat < 4}
             for section in score.sections

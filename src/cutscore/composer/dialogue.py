@@ -51,7 +51,7 @@ def _resting(parts: list[Part], rests: Floats, cut_beats: Floats, beats: int) ->
     last_bar = (beats - 1) // BEATS_PER_BAR * BEATS_PER_BAR
     others = [_on_grid(_spans(part)[0]) for part in parts if part.role != "melody"]
     unmarked = {*np.setdiff1d(cut_beats, np.concatenate([[], *others])).tolist(), last_bar}
-    kept, handed = [], {}
+    kept, handed = [], dict[float, Note]()
     for part in parts:
         starts, ends = _spans(part)
         next_rest = np.append(rests[:, 0], np.inf)[rests[:, 1].searchsorted(starts)]

@@ -84,10 +84,11 @@ def _sampled(part: Part, notes: Floats, bank: SampledBank) -> list[Floats]:
     for headroom in _HEADROOMS_DB:
         if not (piece := cut(bank, preset, played, headroom)):
             return []
-        samples = _play([midi_track(part, notes, volume=127, is_dry=True)], piece.soundfont, _RING_SECONDS)
+        soundfont, gain = piece
+        samples = _play([midi_track(part, notes, volume=127, is_dry=True)], soundfont, _RING_SECONDS)
         if abs(samples).max() < 0.999:
             break
-    return [samples * np.float32(piece.gain)]
+    return [samples * np.float32(gain)]
 
 
 def _play(tracks: Sequence[Any], bank: bytes, ring_seconds: int) -> Floats:

@@ -89,7 +89,7 @@ def _track_samples(
 
 def ogg_samples(content: bytes) -> Floats:
     """A short mono sound in Ogg Vorbis, decoded at its own rate: (samples,)."""
-    with av.open(io.BytesIO(content), format="ogg") as container:
+    with av.open(io.BytesIO(content), "r", format="ogg") as container:
         return np.concatenate([frame.to_ndarray()[0] for frame in container.decode(audio=0)])
 
 

@@ -146,7 +146,7 @@ class Score(Value):
 
     @property
     def name(self) -> str:
-        return f"a {self.mood} score for {self.style} in {self.key.tonic} {self.key.mode}, {self.mean_tempo():.0f} BPM"
+        return f"a {self.mood} {self.style} score in {self.key.tonic} {self.key.mode}, {self.mean_tempo():.0f} BPM"
 
     def seconds_at(self, beats: ArrayLike) -> Floats:
         """The time of each of `beats`."""

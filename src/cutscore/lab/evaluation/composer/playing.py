@@ -62,5 +62,5 @@ def playing_figures(scores: Sequence[Score], midi: Path, split: str) -> Iterator
 
 
 def _presses_in(midi: bytes) -> int:
-    tracks: Any = symusic.Score.from_midi(midi).tracks
-    return max(sum(each.number == SUSTAIN and each.value >= 64 for each in track.controls) for track in tracks)
+    piece: Any = symusic.Score.from_midi(midi)
+    return max(sum(each.number == SUSTAIN and each.value >= 64 for each in track.controls) for track in piece.tracks)
