@@ -9,7 +9,7 @@ import numpy as np
 
 from cutscore.composer.mixing import add_score
 from cutscore.composer.synthesis import sampled_bank_for
-from cutscore.core import Floats, PlanError, Progress
+from cutscore.core import Floats, PlanError, Progress, quiet
 from cutscore.media.audio import song_samples, window
 from cutscore.media.clip_sound import clip_samples
 from cutscore.media.photos import is_photo
@@ -38,12 +38,12 @@ def soundtrack(plan: Plan, progress: Progress, *, music_only: bool = False) -> I
         yield track.mastered()
 
 
-def sound_recipe(plan: Plan) -> tuple[object, list[Path]]:
-    """All that the soundtrack depends on: some values, and some files."""
+def sound_recipe(plan: Plan, progress: Progress = quiet) -> tuple[object, list[Path]]:
+    """All that the soundtrack depends on: some values, and some files. This may download the sampled bank."""
     heard = plan.own_sounds
     music = plan.music.source if plan.music.kind == "song" else plan.music.soundfont
     facts = plan.music.but(reason=None) if plan.music.kind == "song" else plan.music, plan.duration, plan.fade_out
-    is_sampled = plan.music.kind == "score" and bool(sampled_bank_for(plan.music))
+    is_sampled = plan.music.kind == "score" and bool(sampled_bank_for(plan.music, progress))
     return (facts, heard, plan.picture.rate, heard and plan.cut_frames, is_sampled), [
         *filter(None, [music]),
         *(sound.source for sound in heard),
@@ -71,8 +71,10 @@ def _add_own_sound(music: Track, plan: Plan) -> None:
                 fade_in, fade_out = (_OFF_CUT_FADE * (edge not in cuts) for edge in (sound.start, sound.end))
                 own.add(faded(samples, count, fade_in, fade_out), first)
         own.fade_out(min(plan.fade_out, _LONGEST_CLOSING_FADE))
+        if not (own_power := own.powers(STEPS_A_SECOND)).any():
+            return
         level = 10 ** (music.gain_to_target() / 20)
-        own_power, music_power = own.powers(STEPS_A_SECOND), level**2 * music.powers(STEPS_A_SECOND)
+        music_power = level**2 * music.powers(STEPS_A_SECOND)
         if plan.music.kind == "song":
             own_gains, music_gains = balance(own_power, music_power)
         else:

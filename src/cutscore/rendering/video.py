@@ -46,7 +46,9 @@ def _sound_file(plan: Plan, cache: SpanCache, progress: Progress) -> Path:
         with soundtrack(plan, progress) as blocks:
             write_sound(draft, ".mp4", blocks)
 
-    return kept_or_made(cache.file_for(*sound_recipe(plan)), partial(whole_sound, seconds=plan.duration), write)
+    return kept_or_made(
+        cache.file_for(*sound_recipe(plan, progress)), partial(whole_sound, seconds=plan.duration), write
+    )
 
 
 def _reported(packets: Packets, plan: Plan, progress: Progress) -> Packets:
