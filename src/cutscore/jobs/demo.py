@@ -18,6 +18,7 @@ def demo(request: DemoRequest, *, progress: Progress = quiet) -> Plan:
     """
     clips, music = sample_clips(progress), sample_songs() if request.songs else None
     options = {name: value for name, value in request if name != "songs"}
-    mood = None if music else "happy"  # Reading it from the clips would download the image-text model.
+    mood = None if music else "happy"  # Reading it or the occasion from the clips would download the image-text model.
     soundfont = None if music or file_at_hand() else default_soundfont()  # Nor are the sampled instruments fetched.
-    return make(clips, music=music, mood=mood, soundfont=soundfont, length=CUT_SECONDS, progress=progress, **options)
+    options |= {"mood": mood, "soundfont": soundfont, "occasion": False}
+    return make(clips, music=music, length=CUT_SECONDS, progress=progress, **options)
