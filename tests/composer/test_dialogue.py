@@ -43,7 +43,7 @@ def test_the_melody_is_silent_in_speech_and_every_cut_keeps_an_exact_note(spoken
 
 @pytest.mark.parametrize("name", NOISES)
 def test_loud_noise_is_kept_under_a_score_that_never_dips(name):
-    own, music, power = gains_for(noise_of(name, 6, 1))
+    own, music, power = gains_for(noise_of(name, 6, 0))
     assert not music.any()
     assert -12 < 10 * np.log10(np.mean(power * 10 ** (own / 10)) / 0.02) < -7
 

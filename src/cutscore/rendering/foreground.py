@@ -18,6 +18,7 @@ STEPS_A_SECOND = 20
 _RUMBLE_HERTZ = 400  # Most of the power of wind, traffic and hum lies below this.
 _MOST_RUMBLE_DB = 10  # by which a telling sound is louder with what lies there than without
 _OVER_BACKGROUND_DB, _FAINTEST_DB = 10, -45
+_CLEAR_DB = 14  # over all of the background, rumble included, which a horn in loud traffic is not
 _BACKGROUND_STEPS = 3 * STEPS_A_SECOND + 1  # A level that holds for this long is the background.
 _ATTACK_DB, _ATTACK_STEPS, _CALM_STEPS = 8, 2, 5  # A gust or a passing car takes longer to rise so far.
 _STEADY_STEPS, _STEADY_DB = STEPS_A_SECOND, 2  # So long and so even a sound is one shot's own background.
@@ -46,20 +47,25 @@ def telling_steps(power: Floats, bright_power: Floats) -> Flags:
 
     `bright_power` is the `power` (steps,) less its rumble.
     """
-    level = decibels(bright_power)
+    whole, bright = decibels(power), decibels(bright_power)
     # Where a clip's sound is not heard at all, there is nothing to rise from.
-    known = np.where(power > 0, level, np.inf)
-    floor = sliding_window_view(np.pad(known, _BACKGROUND_STEPS - 1, constant_values=np.inf), _BACKGROUND_STEPS)
-    floor = floor.min(axis=1)
-    background = sliding_window_view(floor, _BACKGROUND_STEPS)[:, _CALM_STEPS:-_CALM_STEPS].max(axis=1)
-    before = np.pad(known, (_ATTACK_STEPS + _CALM_STEPS - 1, 0), constant_values=np.inf)
-    calm = sliding_window_view(before, _CALM_STEPS).max(axis=1)[: len(level)]
-    is_attack = (level > calm + _ATTACK_DB) & (level > decibels(power) - _MOST_RUMBLE_DB)
-    telling = np.zeros(len(level), bool)
-    for start, stop in runs_of(level > np.maximum(background + _OVER_BACKGROUND_DB, _FAINTEST_DB)):
-        is_steady = stop - start > _STEADY_STEPS and level[start + 1 : stop - 1].std() < _STEADY_DB
-        telling[start:stop] = is_attack[start:stop].any() and not is_steady
+    known_whole, known_bright = np.where(power > 0, (whole, bright), np.inf)
+    before = np.pad(known_bright, (_ATTACK_STEPS + _CALM_STEPS - 1, 0), constant_values=np.inf)
+    calm = sliding_window_view(before, _CALM_STEPS).max(axis=1)[: len(power)]
+    is_attack = (bright > calm + _ATTACK_DB) & (bright > whole - _MOST_RUMBLE_DB)
+    is_clear = whole > _background(known_whole) + _CLEAR_DB
+    telling = np.zeros(len(power), bool)
+    for start, stop in runs_of(bright > np.maximum(_background(known_bright) + _OVER_BACKGROUND_DB, _FAINTEST_DB)):
+        is_steady = stop - start > _STEADY_STEPS and bright[start + 1 : stop - 1].std() < _STEADY_DB
+        telling[start:stop] = is_attack[start:stop].any() and is_clear[start:stop].any() and not is_steady
     return telling
+
+
+def _background(level: Floats) -> Floats:
+    """For each step, the highest level that holds all through some _BACKGROUND_STEPS around it."""
+    padded = np.pad(level, _BACKGROUND_STEPS - 1, constant_values=np.inf)
+    floors = sliding_window_view(padded, _BACKGROUND_STEPS).min(axis=1)
+    return sliding_window_view(floors, _BACKGROUND_STEPS)[:, _CALM_STEPS:-_CALM_STEPS].max(axis=1)
 
 
 def decibels(power: Floats | np.floating) -> Floats:
