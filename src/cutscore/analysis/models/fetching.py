@@ -3,12 +3,12 @@
 import hashlib
 import time
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from filelock import FileLock
-
 from cutscore.core import CutscoreError, Progress, log, quiet
+from cutscore.core.digests import stamp_of
 from cutscore.core.outputs import make_folder
 from cutscore.core.paths import models_folder
 
@@ -45,6 +45,8 @@ class Published:
         file = self.folder / self.name
         if self._is_intact(file):
             return file
+        from filelock import FileLock  # Slow to import, and a worker never needs it.
+
         make_folder(file.parent)
         begun = file.with_name(f"{file.name}.part")
         try:
@@ -107,10 +109,14 @@ class Published:
 
 
 def is_intact(file: Path, size: int, sha256: str) -> bool:
-    if not file.is_file() or file.stat().st_size != size:
-        return False
+    return file.is_file() and file.stat().st_size == size and _sha256(file, stamp_of(file)) == sha256
+
+
+@cache
+def _sha256(file: Path, stamp: str) -> str:
+    """Each job checks its models, so one that has kept its stamp is read only once."""
     with file.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest() == sha256
+        return hashlib.file_digest(content, "sha256").hexdigest()
 
 
 def _megabytes(size: int) -> str:
