@@ -92,7 +92,7 @@ def test_a_score_is_read_back_with_its_whole_melody():
     (score,) = compose_candidates(Cues(Fraction(20), (), np.array([0.4, 0.8]), np.zeros(2), 2 / 20), mood="happy")
     sheet = sheet_of(score)
     tune = [note for part in score.parts if part.role == "melody" for note in part.notes]
-    assert sheet["density"][:, MELODY].sum() == sum(note.beat < 4 * len(sheet) for note in tune) > 0
+    assert sheet["density"][:, MELODY].sum() == sum(round(4 * note.beat) < 16 * len(sheet) for note in tune) > 0
 
 
 def test_only_with_control_do_scores_follow_their_video(monkeypatch):

@@ -87,5 +87,5 @@ def motion_correlation(cues: Cues, score: Score) -> float | None:
     motion = cues.motion_between(lines[:-1], lines[1:])
     if len(motion) < LEAST_BARS or motion.std() < LEAST_MOTION_SPREAD:
         return None
-    notes = np.bincount(piece_of(score).step // STEPS, minlength=len(motion))
+    notes = np.bincount(piece_of(score).step // STEPS, minlength=len(motion))[: len(motion)]
     return rank_correlation(np.column_stack([motion, notes]))
