@@ -15,12 +15,15 @@ from cutscore.analysis.models.fetching import FetchError
 from cutscore.analysis.models.siglip import phrase_embedding
 from cutscore.analysis.sound.song import analyse_song
 from cutscore.analysis.sound.tags import load_tags
+from cutscore.composer.scoring import with_mood
+from cutscore.composer.styles import SETTINGS
 from cutscore.core import quiet
 from cutscore.edit.footage.material import material_of
 from cutscore.edit.footage.reading import read_footage
 from cutscore.jobs.samples.files import sample_songs
 from cutscore.media.discovery import FOOTAGE, find
-from cutscore.request import EditOptions, FootageOptions
+from cutscore.request import EditOptions, FootageOptions, ScoreOptions
+from cutscore.songs.matching.matcher import load_matcher
 from cutscore.songs.matching.profile import PROFILE_WIDTH
 from cutscore.songs.matching.ranking import Pairing, Ranked, Ranker
 from cutscore.songs.matching.reasons import GENRES, objection
@@ -69,6 +72,15 @@ def test_the_same_still_photos_get_a_calm_song_for_a_memorial_and_a_lively_one_f
     lively = cutscore.suggest(photos, music=music)[0]
     assert (solemn.path.stem, "looks like a memorial" in solemn.reason) == ("Still Water", True)
     assert (lively.path.stem != "Still Water", "looks like a match" in lively.reason) == (True, True)
+
+
+def test_the_occasion_sets_a_scores_mood_and_style_unless_they_are_given(photos, monkeypatch):
+    showing(monkeypatch, "gravestones in a cemetery")
+    ranker = Ranker(load_matcher(), read_footage(find([photos], FOOTAGE), FootageOptions(), quiet).story)
+    given = ScoreOptions(), ScoreOptions(style="band"), ScoreOptions(mood="happy")
+    chosen = [(each.mood, each.style) for each in (with_mood(options, ranker, quiet) for options in given)]
+    assert chosen == [("sad", "piano"), ("sad", "band"), ("happy", None)]
+    assert {row.style for row in table().occasions} <= set(SETTINGS)
 
 
 def test_about_steers_the_sound_against_what_is_seen(photos, music, monkeypatch):

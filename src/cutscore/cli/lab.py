@@ -41,6 +41,7 @@ _SUBJECTS = {
     "tagger": ("split", "How well the music tagger finds genres, beside its teachers."),
     "words": ("split seed", "Ranking accuracy with and without words, on a model-labelled set of clips and lyrics."),
     "composer": ("videos split composer seed", "Loss, fit to the picture, likeness to real music, mood and copying."),
+    "composer-sound": ("videos split seed", "Playing, styles, mood and ratings of the sound, and dialogue."),
     "taste": ("split repeats seed", "How often five picks of one genre put other songs of it in the top three."),
     "composer-variants": ("tokens videos split compiled seed", "The second paper's comparisons of architectures."),
 }

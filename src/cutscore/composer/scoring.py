@@ -9,6 +9,7 @@ from cutscore.analysis.sound.features import sound_features
 from cutscore.analysis.sound.spectrum import SAMPLE_RATE as ANALYSIS_RATE, spectrum_of
 from cutscore.composer.composing import compose_candidates
 from cutscore.composer.cues import Cues
+from cutscore.composer.styles import default_style
 from cutscore.composer.synthesis import audition
 from cutscore.core import Floats, Progress
 from cutscore.media.audio import frames_of, resampled
@@ -19,13 +20,20 @@ from cutscore.request.jobs import USUAL_CANDIDATES
 from cutscore.songs.matching.matcher import Matcher
 from cutscore.songs.matching.mood import mood_of
 from cutscore.songs.matching.ranking import Ranker
+from cutscore.songs.occasions.seeing import occasions_shown, plain_occasion
 
 _AUDITION_SECONDS = 8
 
 
 def with_mood[Options: ScoreOptions](options: Options, ranker: Ranker, progress: Progress) -> Options:
-    """The options, with the mood of the ranker's footage unless they name one."""
-    return options if options.mood else options.but(mood=mood_of(*ranker.emotion(ranker.views(progress))))
+    """The options or, if they name no mood, with the footage's own. A plain occasion sets it, and the default style."""
+    if options.mood:
+        return options
+    views = ranker.views(progress)
+    if not (occasion := plain_occasion(occasions_shown(views.embeddings))) or not occasion.mood:
+        return options.but(mood=mood_of(*ranker.emotion(views)))
+    mood = mood_of(*occasion.mood)
+    return options.but(mood=mood, style=options.style or default_style(mood, occasion.style))
 
 
 def best_score(
@@ -51,11 +59,15 @@ def best_score(
     start = max((length - _AUDITION_SECONDS) / 2, 0)
 
     def similarity(candidate: Score) -> float:
-        played = frames_of([audition(candidate, start, _AUDITION_SECONDS)], SAMPLE_RATE)
-        spectrum = spectrum_of(resampled(played, rate=ANALYSIS_RATE, channels=1))
-        sound = sound_features(spectrum, track_beats(spectrum))
+        sound = features_of(audition(candidate, start, _AUDITION_SECONDS))
         places = np.linspace(start, length - start, len(sound), endpoint=False) / length
         return float(matcher.similarity(pseudo[(places * len(pseudo)).astype(int)], sound).mean())
 
     best = max(candidates, key=similarity) if len(candidates) > 1 else candidates[0]
     return best.but(soundfont=options.soundfont)
+
+
+def features_of(samples: Floats) -> Floats:
+    """(segments, sound features), as a song's, for samples shaped (samples, 2) at SAMPLE_RATE."""
+    spectrum = spectrum_of(resampled(frames_of([samples], SAMPLE_RATE), rate=ANALYSIS_RATE, channels=1))
+    return sound_features(spectrum, track_beats(spectrum))

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from cutscore.core import CutscoreError, Progress, log, quiet
 from cutscore.core.digests import stamp_of
@@ -23,7 +24,7 @@ class FetchError(CutscoreError):
 
 @dataclass(frozen=True)
 class Published:
-    """One file of a repository on Hugging Face. `what` describes it in messages."""
+    """One file of a repository, on Hugging Face unless it has an `address`. `what` describes it in messages."""
 
     what: str
     repository: str
@@ -33,6 +34,7 @@ class Published:
     size: int
     """In bytes."""
     sha256: str
+    address: str | None = None
 
     @property
     def folder(self) -> Path:
@@ -60,7 +62,7 @@ class Published:
         return file
 
     def _is_intact(self, file: Path) -> bool:
-        return file.is_file() and file.stat().st_size == self.size and _sha256(file, stamp_of(file)) == self.sha256
+        return is_intact(file, self.size, self.sha256)
 
     def _download(self, begun: Path, progress: Progress) -> None:
         import httpx2  # Slow to import, and needed once.
@@ -74,16 +76,18 @@ class Published:
             except (httpx2.HTTPError, ConnectionError) as error:  # The second is the hub's offline mode.
                 is_busy = isinstance(error, httpx2.HTTPStatusError) and error.response.status_code in _BUSY
                 if not ((is_busy or self._left(begun) < left) and (pause := next(pauses, None))):
-                    raise self._error("huggingface.co cannot be reached. Connect to the network and run") from error
+                    host = urlsplit(self.address).hostname if self.address else "huggingface.co"
+                    raise self._error(f"{host} cannot be reached. Connect to the network and run") from error
                 time.sleep(pause)
 
     def _append_rest(self, begun: Path, progress: Progress) -> None:
         """The hub's own download starts again from the first byte in each run."""
         import huggingface_hub as hub
+        from huggingface_hub.constants import HF_HUB_DOWNLOAD_TIMEOUT
 
-        address = hub.hf_hub_url(self.repository, self.name, revision=self.revision)
+        address = self.address or hub.hf_hub_url(self.repository, self.name, revision=self.revision)
         headers = {"Range": f"bytes={begun.stat().st_size}-", "Accept-Encoding": "identity"}
-        timeout = min(hub.constants.HF_HUB_DOWNLOAD_TIMEOUT, _LONGEST_WAIT_SECONDS)
+        timeout = min(HF_HUB_DOWNLOAD_TIMEOUT, _LONGEST_WAIT_SECONDS)
         with hub.get_session().stream("GET", address, headers=headers, timeout=timeout) as response:
             response.raise_for_status()
             with begun.open("ab" if response.status_code == _PARTIAL_CONTENT else "wb") as file:
@@ -102,6 +106,10 @@ class Published:
             f"cannot download {self.what}, {self.repository} ({_megabytes(self.size)}, needed once): "
             f"{cause_and_advice} this again, or put its {self.name} in {self.folder}"
         )
+
+
+def is_intact(file: Path, size: int, sha256: str) -> bool:
+    return file.is_file() and file.stat().st_size == size and _sha256(file, stamp_of(file)) == sha256
 
 
 @cache

@@ -12,6 +12,7 @@ import safetensors.numpy
 from cutscore.analysis.models.runtime import WEIGHTS
 from cutscore.analysis.models.vocabulary import listed
 from cutscore.core import Floats
+from cutscore.request import Style
 
 SHIPPED = WEIGHTS / "occasions.safetensors"
 
@@ -28,7 +29,7 @@ class Row:
     likes: tuple[str, ...] = ()
     dislikes: tuple[str, ...] = ()
     telling: float = 1
-    style: str | None = None
+    style: Style | None = None
 
 
 class Table(NamedTuple):

@@ -7,11 +7,11 @@ import numpy as np
 
 from cutscore.songs.matching.mood import Emotion
 from cutscore.songs.matching.wish import Wish
+from cutscore.songs.occasions.seeing import plain_occasion
 from cutscore.songs.occasions.table import Row, table
 
 _OWN_ENERGY = 0.2  # The share of the footage's own arousal: a wedding's dancing is livelier than its vows.
 _EVERYDAY_VALENCE = 0.3  # People post what they liked.
-_SURE_SHARE = 0.45  # From this on, an occasion is named.
 _TOLD_WEIGHT = 3  # Against 1 for all that is seen: the user knows better than the picture model.
 _MOST_STRENGTH = 2
 _EDITED_STRENGTH = 0.2  # The matcher learnt from edited videos, and judges those better than the table does.
@@ -27,8 +27,7 @@ def wish_for(
     """The wish of footage with that `arousal`, for the occasions that it has `shown` and the rows that were `told`."""
     named = {row: weight for row, weight in told.items() if weight > 0 and row.looks}
     occasions = named or shown or {table().everyday: 1}
-    first, total = max(occasions, key=occasions.__getitem__), sum(occasions.values())
-    is_plain = first is not table().everyday and occasions[first] / total >= _SURE_SHARE
+    plain, total = plain_occasion(occasions), sum(occasions.values())
     sureness = _TOLD_WEIGHT * max(named.values()) if named else 1
     weights = {row: _TOLD_WEIGHT * weight for row, weight in told.items()}
     weights |= {row: sureness * share / total for row, share in occasions.items() if told.get(row, 0) >= 0}
@@ -42,9 +41,9 @@ def wish_for(
         for listed, sign in (row.likes, 1), (row.dislikes, -1):
             for tag in listed:
                 tags[tag] += sign * weight / len(listed) / strength
-    if not (told or (is_plain and first.telling > 1)):
+    if not (told or (plain and plain.telling > 1)):
         strength *= _EDITED_STRENGTH + (1 - _EDITED_STRENGTH) * rawness
-    occasion = (first.name, first.calls_for) if is_plain else (None, None)
+    occasion = (plain.name, plain.calls_for) if plain else (None, None)
     return Wish(mood, dict(tags), strength, *occasion, about if told else None)
 
 
