@@ -28,6 +28,7 @@ def short_video(tmp_path_factory):
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mov", ".mkv", ".wav", ".flac"])
+@pytest.mark.true_sound
 def test_every_format_is_as_long_as_the_video_and_does_not_clip(tmp_path, short_video, suffix):
     cutscore.compose(short_video, output=(output := tmp_path / f"out{suffix}"), takes=1, mood="tense")
     samples = hear(output)

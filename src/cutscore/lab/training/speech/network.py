@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from cutscore.analysis.sound.spectrum import MEL_BANDS
 from cutscore.analysis.speech.voice_activity import SENTENCE
+from cutscore.lab.training.muon import muon_step
 from cutscore.lab.training.speech.mixtures import draw_batch
 
 _WIDTH = 64
