@@ -70,12 +70,12 @@ def ranked_songs(
     return ranking(brief, songs, options.length, usable, words, usual, usual_join)
 
 
-def ranking(
+def ranking[Source: SongSource](
     brief: Brief,
-    songs: Mapping[SongSource, SongAnalysis],
+    songs: Mapping[Source, SongAnalysis],
     length: float | None,
     usable: float,
-    words: Mapping[SongSource, WordMatch] | None = None,
+    words: Mapping[Source, WordMatch] | None = None,
     usual: Floats | None = None,
     usual_join: float | None = None,
 ) -> list[Ranked]:

@@ -23,7 +23,6 @@ from cutscore.lab.training.matcher.corpus import rated_songs
 from cutscore.lab.training.matcher.export import graph_of, module_of
 from cutscore.lab.training.matcher.moods import fit_music_mood
 from cutscore.lab.training.matcher.recoding import recoding_changes
-from cutscore.media.audio import SongSource
 from cutscore.media.discovery import Found
 from cutscore.request import EditOptions, FootageOptions, SongOptions
 from cutscore.request.jobs import EvaluateRequest
@@ -38,15 +37,14 @@ _TRIALS, _SUITABLE, _UNSUITABLE = 20, 3, 9  # As the sets lay down.
 _SECONDS = 10  # Of each song: the shortest excerpt's length, so that length gives nothing away.
 _LIVELY, _DARK = ("Q1", "Q2"), ("Q2", "Q3")
 
-type Songs = Mapping[SongSource, SongAnalysis]
+type Songs = Mapping[Path, SongAnalysis]
 
 
 def evaluate_occasions(request: EvaluateRequest, progress: Progress) -> list[Figure]:
     labels = tomllib.loads(Path(__file__).with_name(f"occasions_{request.split}.toml").read_text("utf-8"))
     folder = request.data / "music_moods"
     rows = [row for row in read_index(folder, "file", "quadrant", "split") if row["split"] == request.split]
-    songs = dict[SongSource, SongAnalysis]()
-    songs |= analyse_all([Found(folder / row["file"], named=True) for row in rows], SONG_ANALYSER, progress)
+    songs = analyse_all([Found(folder / row["file"], named=True) for row in rows], SONG_ANALYSER, progress)
     # The shipped mood head learnt from these songs' labels, so one is fitted that did not.
     others = [song for song in rated_songs(folder, progress) if song.split != request.split]
     head = fit_music_mood(others, recoding_changes(request.data))

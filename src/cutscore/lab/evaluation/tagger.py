@@ -32,7 +32,7 @@ def evaluate_tagger(request: EvaluateRequest, progress: Progress) -> list[Figure
         [teacher.tag_odds(teacher(teachers_bands(next(passages_of(p)))).gist.mean(axis=0)) for p in paths]
     )
     areas = []
-    for tag in _LISTED.keys() & teacher.tags - {"metal"}:
+    for tag in sorted((_LISTED.keys() & teacher.tags) - {"metal"}):  # The listing counts metal as rock.
         if sum(is_listed := [_LISTED[tag] in own for own in genres]) >= _FEWEST_SONGS:
             guesses = load_tags().odds(traits, tag), taught[:, teacher.tags.index(tag)]
             areas.append([roc_auc_score(is_listed, odds) for odds in guesses])

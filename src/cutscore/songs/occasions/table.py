@@ -66,5 +66,6 @@ def _embeddings() -> dict[str, Floats]:
 
 
 def _row(name: str, fields: dict[str, Any]) -> Row:
-    lists = {key: listed(fields[key]) for key in ("looks", "said", "likes", "dislikes") if key in fields}
-    return Row(name, **{key: tuple(each) if isinstance(each, list) else each for key, each in (fields | lists).items()})
+    fields = fields | {key: listed(fields[key]) for key in ("looks", "said", "likes", "dislikes") if key in fields}
+    fields |= {key: tuple(each) for key, each in fields.items() if isinstance(each, list)}
+    return Row(name, **fields)

@@ -43,8 +43,7 @@ def wish_for(
                 tags[tag] += sign * weight / len(listed) / strength
     if not (told or (plain and plain.telling > 1)):
         strength *= _EDITED_STRENGTH + (1 - _EDITED_STRENGTH) * rawness
-    occasion = (plain.name, plain.calls_for) if plain else (None, None)
-    return Wish(mood, dict(tags), strength, *occasion, about if told else None)
+    return Wish(mood, dict(tags), strength, plain and plain.name, plain and plain.calls_for, about if told else None)
 
 
 def _mood_for(row: Row, weight: float, arousal: float) -> Emotion | None:

@@ -13,7 +13,6 @@ from cutscore.analysis.footage.clip import MEAN_SPEED
 from cutscore.analysis.footage.story import Story
 from cutscore.analysis.series import correlations
 from cutscore.analysis.sound.features import SOUND_FEATURES
-from cutscore.analysis.sound.song import SongAnalysis
 from cutscore.core import Flags, Floats, Progress
 from cutscore.lab.evaluation.figures import Figure, with_interval
 from cutscore.lab.evaluation.matcher.validation import Fold, cross_validate, figures_of
@@ -23,7 +22,6 @@ from cutscore.lab.training.matcher.folds import held_out_in_turn
 from cutscore.lab.training.matcher.linear import standardiser
 from cutscore.lab.training.matcher.moods import MoodHead, emotions_of, features_of, fit_image_mood, fit_music_mood
 from cutscore.lab.training.matcher.spaces import Spaces, ridge_ratings, weightings
-from cutscore.media.audio import SongSource
 from cutscore.media.discovery import Found
 from cutscore.request import SongOptions
 from cutscore.request.jobs import EvaluateRequest
@@ -62,8 +60,7 @@ def evaluate_matcher(request: EvaluateRequest, progress: Progress) -> list[Figur
 def _suggested(fold: Fold, matcher: Matcher, progress: Progress) -> Floats:
     """Minus each song's place for each video, with the occasion's lift and the order in which songs are offered."""
     files = [Found(video.path, named=True) for video in fold.held_out]
-    songs = dict[SongSource, SongAnalysis]()
-    songs |= analyse_all(files, SONG_ANALYSER, progress)
+    songs = analyse_all(files, SONG_ANALYSER, progress)
     seconds, places = min(song.facts.seconds for song in songs.values()), []
     for path, clip in analyse_all(files, CLIP_ANALYSER, progress).items():
         brief = brief_for(Ranker(matcher, Story([path], [clip])), SongOptions(taste=False), progress)

@@ -15,7 +15,7 @@ _FLOAT = 1
 
 def arrays_of(index: bytes, data: bytes) -> dict[str, Floats]:
     """Each array of floats by name. The index is a LevelDB table of one block, in which a key extends the last."""
-    table, key, arrays = BytesIO(index), b"", {}
+    table, key, arrays = BytesIO(index), b"", dict[str, Floats]()
     while True:
         shared, added, length = (_varint(table) for _ in range(3))
         if not length:  # The list of restart points, which ends the block, starts with zeros.

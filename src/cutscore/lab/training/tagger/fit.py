@@ -42,7 +42,7 @@ def fit(examples: Sequence[Example], targets: Targets, steps: int, seed: int, pr
     chances = np.sqrt([len(traits) for _, traits, _ in lessons])  # A long song has little more to teach.
 
     def next_loss() -> Tensor:
-        drawn = [_excerpt(*lessons[each], rng) for each in rng.choice(len(lessons), _BATCH, p=chances / chances.sum())]
+        drawn = [_excerpt(lessons[each], rng) for each in rng.choice(len(lessons), _BATCH, p=chances / chances.sum())]
         decibels, *wanted = (torch.tensor(np.array(part), dtype=torch.float32) for part in zip(*drawn, strict=True))
         return _loss(network.both_tasks(decibels), wanted)
 
@@ -68,7 +68,8 @@ def _lesson(example: Example, targets: Targets) -> tuple[Floats, Floats, Floats]
     return example.decibels, traits.astype(np.float32), details.astype(np.float32)
 
 
-def _excerpt(decibels: Floats, traits: Floats, details: Floats, rng: np.random.Generator) -> tuple[Floats, ...]:
+def _excerpt(lesson: tuple[Floats, Floats, Floats], rng: np.random.Generator) -> tuple[Floats, ...]:
+    decibels, traits, details = lesson
     first = int(rng.integers(len(traits) - _STEPS_HEARD + 1))
     start = np.clip(first * FRAMES_A_STEP + rng.integers(-2, 3), 0, len(decibels) - _STEPS_HEARD * FRAMES_A_STEP)
     heard = decibels[start : start + _STEPS_HEARD * FRAMES_A_STEP].astype(np.float32)

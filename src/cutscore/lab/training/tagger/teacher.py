@@ -75,7 +75,7 @@ class Teacher:
         padded = functional.pad(heard[0, 0], (0, 0, (frames - 1) // 2, frames // 2))
         patches = padded.unfold(0, frames, 2).unfold(1, bands, 1).flatten(2)
         signed = kernel.reshape(-1, filters) * sign  # Where the norm turns a filter over, its lowest is the highest.
-        highest = torch.cat([(some @ signed).amax(dim=1) for some in patches.split(16)]) * sign
+        highest = torch.cat([(some @ signed).amax(dim=1) for some in torch.split(patches, 16)]) * sign
         return self._normed(layer + 1, (highest + bias).relu()).T[None]
 
     def _layer(self, kind: str, number: int) -> tuple[Tensor, Tensor]:
