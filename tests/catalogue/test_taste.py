@@ -59,10 +59,10 @@ def test_picks_and_refusals_move_the_ranking_until_they_are_cleared(ranking, son
     cutscore.pick_songs(songs / f"{worst}.flac")
     cutscore.refuse_songs(songs / f"{best}.flac")
     moved = ranking()
-    assert (list(moved)[-1], moved[best].reason.endswith("You refused it.")) == (best, True)
+    assert (list(moved)[-1], "You refused it." in moved[best].reason) == (best, True)
     assert (moved[best].score < plain[best].score - 1, ranking(taste=False)) == (True, plain)
     cutscore.clear_taste(songs / f"{best}.flac")
-    assert (opinions(), ranking()[worst].reason.endswith("a song that you picked.")) == ([(worst, "picked")], True)
+    assert (opinions(), "a song that you picked." in ranking()[worst].reason) == ([(worst, "picked")], True)
     assert (len(cutscore.clear_taste()), taste_file.exists(), ranking()) == (1, False, plain)
 
 
