@@ -105,14 +105,15 @@ def test_about_lifts_its_song_and_leaves_a_wordless_one_alone(music, clip, tmp_p
     source = {"library": True} if library else {"music": music}
     cutscore.index(music)
     by_sound = scores(clip, **source)
-    worst = min(set(by_sound) - {"wordless"}, key=by_sound.get)
+    told = scores(clip, **source, about="a day at the beach")  # That steers the sound too.
+    worst = min(set(told) - {"wordless"}, key=told.get)
     (music / f"{worst}.txt").write_text(SEA)
     cutscore.index(music, words=library)
     with_words = scores(clip, **source, about="a day at the beach")
-    assert (next(iter(with_words)), with_words["wordless"]) == (worst, by_sound["wordless"])
+    assert (next(iter(with_words)), with_words["wordless"]) == (worst, told["wordless"])
     assert scores(clip, **source, words=False) == by_sound
     song = cutscore.make(clip, **source, about="a day at the beach", output=tmp_path / "plan.json").music
-    assert (song.source.stem, song.reason.endswith('Its words suit "a day at the beach".')) == (worst, True)
+    assert (song.source.stem, 'Its words suit "a day at the beach".' in song.reason) == (worst, True)
 
 
 def test_words_bring_a_song_onto_the_shortlist(music, clip, monkeypatch):

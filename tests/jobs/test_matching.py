@@ -64,6 +64,12 @@ def test_make_takes_the_song_that_suggest_puts_first(tmp_path, footage, music):
     assert (len(ranking), ranking[0]["path"]) == (2, str(plan.music.source))
 
 
+def test_with_no_length_too_it_plays_the_part_that_suggest_names(tmp_path, short_footage, music):
+    first = cutscore.suggest(short_footage, music=music, occasion=False)[0]
+    song = cutscore.make(short_footage, music=music, occasion=False, output=tmp_path / "plan.json").music
+    assert (song.reason, float(song.excerpts[0].source_start)) == (first.reason, pytest.approx(first.start, abs=0.002))
+
+
 def test_analyze_reports_and_draws(tmp_path, song):
     sights = [scenery(seed, (320, 180)) for seed in (1, 2, 3)]
     clip = write_clip(

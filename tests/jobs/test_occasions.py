@@ -3,6 +3,7 @@
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -32,6 +33,7 @@ from cutscore.songs.occasions.table import phrase_embeddings, table
 from cutscore.songs.occasions.telling import rows_named
 from cutscore.songs.occasions.wishing import wish_for
 from cutscore.songs.order import in_order
+from cutscore.songs.taste.liking import Kind
 from support.making import scenery
 
 ROWS = {row.name: row for row in table().rows}
@@ -80,6 +82,7 @@ def test_the_occasion_sets_a_scores_mood_and_style_unless_they_are_given(photos,
     given = ScoreOptions(), ScoreOptions(style="band"), ScoreOptions(mood="happy")
     chosen = [(each.mood, each.style) for each in (with_mood(options, ranker, quiet) for options in given)]
     assert chosen == [("sad", "piano"), ("sad", "band"), ("happy", None)]
+    assert with_mood(ScoreOptions(), ranker, quiet, by_occasion=False).style is None
     assert {row.style for row in table().occasions} <= set(SETTINGS)
 
 
@@ -87,7 +90,9 @@ def test_about_steers_the_sound_against_what_is_seen(photos, music, monkeypatch)
     showing(monkeypatch, "gravestones in a cemetery")
     first = cutscore.suggest(photos, music=music, about="a skateboarding contest")[0]
     assert first.path.stem != "Still Water"
-    assert first.reason.startswith('You asked for "a skateboarding contest", which calls for energetic music.')
+    assert first.reason.startswith(
+        'You asked for "a skateboarding contest". With this footage, that calls for energetic music.'
+    )
 
 
 def test_offline_it_warns_and_chooses_and_one_song_or_no_occasion_needs_no_look(photos, music, monkeypatch, caplog):
@@ -117,7 +122,14 @@ def test_excluded_footage_has_no_say_and_an_included_moment_has_more(footage):
         ("hiking in the Alps", {"a hike": 1}),
         ("upbeat jazz, no vocals", {"cheerful": 1, "jazz": 1, "sung": -1}),
         ("something calm but not sad", {"calm": 1, "sad": -1}),
-        ("a night in our new house", {}),
+        ("our new house", {}),
+        ("anything but metal", {"metal": -1}),
+        ("I don't want sad music", {"sad": -1}),
+        ("no rock, metal or rap", {"rock": -1, "metal": -1, "hip-hop": -1}),
+        ("no rock and lots of piano", {"rock": -1, "piano": 1}),
+        ("no vocals, piano", {"sung": -1, "piano": 1}),
+        ("a day I will never forget at our wedding", {"a wedding": 1}),
+        ("Mum's 60th birthday", {"a celebration": 1}),
         ("rock climbing", {"action sport": 1}),
         ("quarterly tax figures", {}),
         ("…!", {}),
@@ -125,6 +137,19 @@ def test_excluded_footage_has_no_say_and_an_included_moment_has_more(footage):
 )
 def test_what_a_text_names(text, named):
     assert {row.name: np.sign(weight) for row, weight in rows_named(text).items() if abs(weight) > 0.4} == named
+
+
+def test_a_genre_that_is_asked_for_overrules_calm_footage():
+    wish = wish_for(-0.8, {ROWS["a peaceful scene"]: 1}, rows_named("heavy metal"), "heavy metal", 1)
+    assert (wish.mood.arousal > 0.5, wish.tags["metal"] > 0) == (True, True)
+
+
+def test_a_refused_song_is_last_though_something_speaks_against_every_other(heard):
+    wish, profiles = wish_for(0, {ROWS["a baby"]: 1}, {}, None, 1), np.eye(2, PROFILE_WIDTH, 1)
+    refused, lively = (replace(heard, profile=profile, wish=wish) for profile in profiles[::-1])
+    liking = SimpleNamespace(is_refused=lambda profile: profile is refused.profile, examples=Kind([]))
+    assert objection(wish, lively)
+    assert in_order([Ranked(refused, 3), Ranked(lively, 1)], liking)[0].pairing is lively
 
 
 def test_mixed_footage_goes_by_what_it_shows_most():

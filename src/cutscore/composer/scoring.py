@@ -25,12 +25,15 @@ from cutscore.songs.occasions.seeing import occasions_shown, plain_occasion
 _AUDITION_SECONDS = 8
 
 
-def with_mood[Options: ScoreOptions](options: Options, ranker: Ranker, progress: Progress) -> Options:
+def with_mood[Options: ScoreOptions](
+    options: Options, ranker: Ranker, progress: Progress, *, by_occasion: bool = True
+) -> Options:
     """The options or, if they name no mood, with the footage's own. A plain occasion sets it, and the default style."""
     if options.mood:
         return options
     views = ranker.views(progress)
-    if not (occasion := plain_occasion(occasions_shown(views.embeddings))) or not occasion.mood:
+    occasion = plain_occasion(occasions_shown(views.embeddings)) if by_occasion else None
+    if not (occasion and occasion.mood):
         return options.but(mood=mood_of(*ranker.emotion(views)))
     mood = mood_of(*occasion.mood)
     return options.but(mood=mood, style=options.style or default_style(mood, occasion.style))

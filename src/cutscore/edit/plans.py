@@ -1,7 +1,6 @@
 """From footage and its music, a song or a score yet to be composed, to plans."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
 
@@ -31,6 +30,7 @@ from cutscore.request import EditOptions, ScoreOptions
 from cutscore.songs.excerpts import excerpts_of
 from cutscore.songs.matching.ranking import Pairing, Ranker
 from cutscore.songs.matching.reasons import reason_for
+from cutscore.songs.splicing import heard_ranges
 
 _EDITORS: dict[str, type[BeatEditor | PaperEditor]] = {"beat": BeatEditor, "paper": PaperEditor}
 _USUAL_SCORE_SECONDS = 60
@@ -88,7 +88,7 @@ def _speech_in(plan: Plan) -> Iterator[tuple[float, float]]:
 
 
 def _plans_to_pairing(editor: Editor, pairing: Pairing) -> Iterator[Plan]:
-    rate, song, heard = editor.material.story.rate, pairing.song, _heard(editor, pairing)
+    rate, song, heard = editor.material.story.rate, pairing.song, heard_ranges_of(editor, pairing)
     frames = _frames(editor, float(sum(each.duration for each in heard)))
     rhythm = song_rhythm(song, heard, rate, frames, editor.options.pace)
     facts, reason = song.facts, reason_for(editor.ranker, pairing, heard)
@@ -98,13 +98,13 @@ def _plans_to_pairing(editor: Editor, pairing: Pairing) -> Iterator[Plan]:
         yield _plan(editor, edit, music)
 
 
-def _heard(editor: Editor, pairing: Pairing) -> Sequence[TimeRange]:
+def heard_ranges_of(editor: Editor, pairing: Pairing) -> Sequence[TimeRange]:
     """The ranges of the song that play. Only a length that nobody gave, and that pins do not need, may move."""
     rate, options = editor.material.story.rate, editor.options
     is_open = editor.may_splice and options.length is None and not editor.material.pins
     longest = float(editor.most_frames / rate) if is_open else None
-    in_frames = replace(pairing, length=float(_frames(editor, pairing.length) / rate))
-    return editor.ranker.heard(in_frames, may_splice=options.splice and editor.may_splice, longest=longest)
+    fit = editor.ranker.fit_of(pairing.song) if options.splice and editor.may_splice else None
+    return heard_ranges(pairing.song, pairing.start, float(_frames(editor, pairing.length) / rate), fit, longest)
 
 
 def _frames(editor: Editor, length: float) -> int:

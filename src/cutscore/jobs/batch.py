@@ -165,7 +165,7 @@ def _tasks(
         with outcomes.noting_failure(video.row):
             footage = read_footage(usable(video.clips), video.request, quiet)
             job = Job.of(video.request, footage, quiet, pool)
-            songs = job.best_songs(usable(video.songs), quiet)
+            songs = job.best_songs(usable(video.songs), quiet, pool)
             digests = digests_of([*footage.story.paths, *(song.path for song in songs)])
             task = _Task(video.row, job.ready_for(songs, quiet), songs, digests)
         if task:

@@ -82,12 +82,12 @@ class Job:
         """Leave out the ranker, whose networks cannot be sent to a worker."""
         return type(self), (self.request, self.material)
 
-    def best_songs(self, files: Sequence[Found], progress: Progress) -> list[Pairing]:
+    def best_songs(self, files: Sequence[Found], progress: Progress, pool: Pool = LOCAL) -> list[Pairing]:
         """The best of `files` or of the library, and a spare for each further variant. Empty if there are no songs."""
         if not (files or self.request.library):
             return []
         usable = editor_for(self.material, self._ranker, self.request).usable_seconds
-        ranked = ranked_songs(self._ranker, files, self.request, usable, progress)
+        ranked = ranked_songs(self._ranker, files, self.request, usable, progress, pool=pool)
         return [entry.pairing for entry in ranked[: self.request.variants]]
 
     def plans(self, songs: Sequence[Pairing], progress: Progress) -> list[Plan]:
@@ -96,7 +96,9 @@ class Job:
 
     def ready_for(self, songs: Sequence[Pairing], progress: Progress) -> Job:
         """The job, with the mood of its score settled if there are no `songs`."""
-        return self if songs else replace(self, request=with_mood(self.request, self._ranker, progress))
+        if songs:
+            return self
+        return replace(self, request=with_mood(self.request, self._ranker, progress, by_occasion=self.request.occasion))
 
     def drafts(self, songs: Sequence[Pairing], progress: Progress) -> list[Plan]:
         """The plans before any close look at their shots."""

@@ -6,8 +6,11 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from cutscore.core import Progress, quiet
+from cutscore.edit.editor import Editor
+from cutscore.edit.footage.happenings import Happenings, happenings_in
 from cutscore.edit.footage.material import material_of
 from cutscore.edit.footage.reading import Footage, read_footage
+from cutscore.edit.plans import editor_for, heard_ranges_of
 from cutscore.jobs.calls import public_call
 from cutscore.media.discovery import FOOTAGE, SONGS, Found, find
 from cutscore.request import EditOptions, FootageOptions, SongOptions
@@ -54,19 +57,23 @@ def suggestions(
     top: int | None,
 ) -> list[Suggestion]:
     """The `top` of `songs` or, with none, of the library."""
-    material = material_of(footage, EditOptions())
-    ranker, usable = Ranker(matcher, footage.story, material.prominence), material.usable_seconds
-    ranked = ranked_songs(ranker, songs, options, usable, progress, top)[:top]
-    return [_suggestion(ranker, entry, None if options.length else usable) for entry in ranked]
+    editing = EditOptions()
+    # Events only have a say in the length that `make` would choose, and so in the part of a song that plays.
+    happenings = Happenings() if options.length else happenings_in(footage, editing, progress)
+    material = material_of(footage, editing, happenings)
+    ranker = Ranker(matcher, footage.story, material.prominence)
+    editor = editor_for(material, ranker, editing.but(length=options.length))
+    ranked = ranked_songs(ranker, songs, options, editor.usable_seconds, progress, top)[:top]
+    return [_suggestion(editor, entry) for entry in ranked]
 
 
-def _suggestion(ranker: Ranker, entry: Ranked, longest: float | None) -> Suggestion:
+def _suggestion(editor: Editor, entry: Ranked) -> Suggestion:
     pairing = entry.pairing
-    heard = ranker.heard(pairing, may_splice=True, longest=longest)
+    heard = heard_ranges_of(editor, pairing)
     return Suggestion(
         path=pairing.path,
         score=round(entry.rating, 4),
-        reason=reason_for(ranker, pairing, heard),
+        reason=reason_for(editor.ranker, pairing, heard),
         title=pairing.song.facts.title,
         artist=pairing.song.facts.artist,
         start=round(pairing.source_start - pairing.start + float(heard[0].start), 3),

@@ -9,6 +9,7 @@ from cutscore.analysis.models.text import fetch_text_model
 from cutscore.analysis.sound.song import SongAnalysis
 from cutscore.core import CutscoreError, Floats, Progress, log
 from cutscore.core.workers.local import LOCAL
+from cutscore.core.workers.pool import Pool
 from cutscore.media.audio import SongSource, file_of
 from cutscore.media.discovery import Found
 from cutscore.request import SongOptions
@@ -29,6 +30,7 @@ from cutscore.songs.lyrics.embeddings import embed_catalogue, embeddings_of
 from cutscore.songs.lyrics.reading import LyricsFiles
 from cutscore.songs.lyrics.theme import Theme, theme_of
 from cutscore.songs.matching.ranking import Ranked, Ranker, WordMatch
+from cutscore.songs.occasions.telling import without_refusals
 from cutscore.songs.order import in_order
 
 
@@ -39,6 +41,7 @@ def ranked_songs(
     usable: float,
     progress: Progress,
     top: int | None = None,
+    pool: Pool = LOCAL,
 ) -> list[Ranked]:
     """Best first: all of `files` that qualify or, with none, a shortlist of the library that is well over `top` long.
 
@@ -49,7 +52,7 @@ def ranked_songs(
         with opened_store() as store:
             catalogue = Catalogue(store)
             renew_outdated(catalogue, progress)
-            brief, usual = brief_for(ranker, options, progress), load_anchors().usual_songs(ranker.matcher)
+            brief, usual = brief_for(ranker, options, progress, pool), load_anchors().usual_songs(ranker.matcher)
             estimator = Estimator(brief.ranker, usual)
             if theme := _theme(ranker, options, progress, has_lyrics=catalogue.has_lyrics()):
                 embed_catalogue(store, LOCAL, progress)
@@ -65,7 +68,7 @@ def ranked_songs(
             raise CutscoreError(NONE_PASSES)
     songs = long_enough(songs, ranker.story, options.length, usable)
     if not is_search:  # One song needs no choosing, and so no look at the footage.
-        brief = brief_for(ranker, options.but(occasion=options.occasion and len(songs) > 1), progress)
+        brief = brief_for(ranker, options.but(occasion=options.occasion and len(songs) > 1), progress, pool)
     words = {} if is_search and not theme else _word_matches(brief, songs, options, theme, progress)
     return ranking(brief, songs, options.length, usable, words, usual, usual_join)
 
@@ -128,7 +131,7 @@ def _theme(ranker: Ranker, options: SongOptions, progress: Progress, *, has_lyri
         return None
     try:
         fetch_text_model(progress)
-        return theme_of(ranker.views(progress).embeddings, options.about)
+        return theme_of(ranker.views(progress).embeddings, options.about and without_refusals(options.about))
     except FetchError as error:
         if is_asked:
             raise

@@ -19,8 +19,9 @@ _ALIKE_COST, _SAME_ARTIST_COST, _COPY_COST = 0.2, 0.1, 2  # In points of rating.
 def in_order(ranked: Sequence[Ranked], liking: Liking | None) -> list[Ranked]:
     """A ranking that opens with a song against which nothing speaks, and goes on with songs that differ.
 
-    No song is rated higher than one before it.
+    Refused songs go last. No song is rated higher than one before it.
     """
+    ranked = sorted(ranked, key=lambda entry: bool(liking and liking.is_refused(entry.pairing.profile)))
     first = next((place for place, entry in enumerate(ranked) if _is_beyond_objection(entry.pairing, liking)), 0)
     chosen, rest = [ranked[first]], [*ranked[:first], *ranked[first + 1 :]]
     while rest and len(chosen) < _VARIED:

@@ -25,6 +25,7 @@ from cutscore.analysis.models.siglip import prepare_for_pictures
 from cutscore.core import Floats, Progress, TimeRange
 from cutscore.core.digests import digests_of
 from cutscore.core.workers.local import LOCAL
+from cutscore.core.workers.pool import Pool
 from cutscore.media.discovery import Found
 
 FRAME_ANALYSER = Analyser(
@@ -36,13 +37,13 @@ CLIP_KEY = "embeddings", 1000 * CLIP_ANALYSER.version + FRAME_ANALYSER.version  
 _TYPICAL_VIEWS = 10  # Their mean is then within about a third of the views' spread.
 
 
-def frame_embeddings(frames: Sequence[TimeRange[Path]], progress: Progress) -> Floats:
+def frame_embeddings(frames: Sequence[TimeRange[Path]], progress: Progress, pool: Pool = LOCAL) -> Floats:
     """(frames, 768): the embedding at each `instant`."""
-    embedded = analyse_ranges(frames, FRAME_ANALYSER, progress)
+    embedded = analyse_ranges(frames, FRAME_ANALYSER, progress, pool)
     return np.array([embedded[frame].embedding for frame in frames], np.float32)
 
 
-def typical_views(story: Story, weights: Floats, progress: Progress) -> Views:
+def typical_views(story: Story, weights: Floats, progress: Progress, pool: Pool = LOCAL) -> Views:
     """Ten views spread evenly over the `weights` of a story's segments, for judging it as a whole at a fixed cost."""
     segments = np.searchsorted(np.cumsum(weights) / weights.sum(), (np.arange(_TYPICAL_VIEWS) + 0.5) / _TYPICAL_VIEWS)
     firsts, frames = cache(lambda clip: first_of_view(story.clips[clip])), []
@@ -50,7 +51,7 @@ def typical_views(story: Story, weights: Floats, progress: Progress) -> Views:
         clip = int(story.clip_of[segment])
         first = firsts(clip)[segment - story.first_segments[clip]]
         frames.append(instant(story.paths[clip], float(story.clips[clip].times[first])))
-    return Views(segments, frame_embeddings(frames, progress))
+    return Views(segments, frame_embeddings(frames, progress, pool))
 
 
 def clip_embeddings(files: Sequence[Found], progress: Progress) -> dict[Path, ClipEmbeddings]:

@@ -1,6 +1,6 @@
 """Ranks songs for footage, in both of the paper's scenarios."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +14,9 @@ from cutscore.analysis.footage.embeddings import Views
 from cutscore.analysis.footage.story import Story
 from cutscore.analysis.segments import SEGMENT_SECONDS, segment_count
 from cutscore.analysis.sound.song import SongAnalysis
-from cutscore.core import Floats, Ints, Progress, TimeRange
+from cutscore.core import Floats, Ints, Progress
+from cutscore.core.workers.local import LOCAL
+from cutscore.core.workers.pool import Pool
 from cutscore.media.audio import SongSource, file_of
 from cutscore.songs.albums import track_of
 from cutscore.songs.matching.matcher import Matcher, with_embeddings
@@ -24,7 +26,6 @@ from cutscore.songs.matching.selection import Selection, select_segments
 from cutscore.songs.matching.stretches import Songs, best_stretches, slot_middles
 from cutscore.songs.matching.wish import Wish
 from cutscore.songs.parts import phrased_start
-from cutscore.songs.splicing import heard_ranges
 
 _SEED_SPREAD = 0.03  # Against target costs of about 0.5: enough to swap near-equal segments, and no more.
 _BEST_SHARE = 0.25  # Of the usual videos, for the hubness penalty.
@@ -97,9 +98,9 @@ class Ranker:
         weights = np.bincount(self.story.clip_of, self.weights)
         return float(np.average([rawness(clip.features) for clip in self.story.clips], weights=weights))
 
-    def views(self, progress: Progress) -> Views:
+    def views(self, progress: Progress, pool: Pool = LOCAL) -> Views:
         """The views that stand for the story. They take the image-text model, which all else here does without."""
-        return typical_views(self.story, self.weights, progress)
+        return typical_views(self.story, self.weights, progress, pool)
 
     def seeing(self, views: Views) -> Ranker:
         """A ranker whose pseudo song also goes by what the views show, and to which a photo is not calm."""
@@ -177,11 +178,6 @@ class Ranker:
     def fit_of(self, song: SongAnalysis) -> Floats:
         """How well each segment of a song suits the footage as a whole."""
         return self.matcher.similarity(self.whole, song.features)
-
-    def heard(self, pairing: Pairing, *, may_splice: bool, longest: float | None) -> Sequence[TimeRange]:
-        """The ranges of the song that play. With `longest`, their length may move a little, to end on a phrase."""
-        fit = self.fit_of(pairing.song) if may_splice else None
-        return heard_ranges(pairing.song, pairing.start, pairing.length, fit, longest)
 
     def _pair(self, path: Path, song: SongAnalysis, length: float) -> Pairing:
         start = best_stretches(Songs.of_one(song), self.fit_of(song), np.array([length]))

@@ -66,7 +66,7 @@ def surest_tag(traits: Floats, names: Iterable[str]) -> str | None:
 def _call(ranker: Ranker, wish: Wish) -> str:
     energy = f"{_adjective(wish.mood.arousal, _WANTED_ENERGY_STEPS, _ENERGIES)} music"
     if wish.about:
-        return f'You asked for "{wish.about}", which calls for {energy}.'
+        return f'You asked for "{wish.about}". With this footage, that calls for {energy}.'
     if wish.occasion:
         return f"The footage looks like {wish.occasion}, which calls for {wish.calls_for}."
     mean = dict(zip(MEASURES, np.average(ranker.story.measures, axis=0, weights=ranker.weights), strict=True))

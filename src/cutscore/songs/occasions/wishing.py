@@ -13,6 +13,7 @@ from cutscore.songs.occasions.table import Row, table
 _OWN_ENERGY = 0.2  # The share of the footage's own arousal: a wedding's dancing is livelier than its vows.
 _EVERYDAY_VALENCE = 0.3  # People post what they liked.
 _TOLD_WEIGHT = 3  # Against 1 for all that is seen: the user knows better than the picture model.
+_OVERRULED = 0.3  # What is seen, once the user has asked for a kind of music.
 _MOST_STRENGTH = 2
 _EDITED_STRENGTH = 0.2  # The matcher learnt from edited videos, and judges those better than the table does.
 
@@ -28,7 +29,8 @@ def wish_for(
     named = {row: weight for row, weight in told.items() if weight > 0 and row.looks}
     occasions = named or shown or {table().everyday: 1}
     plain, total = plain_occasion(occasions), sum(occasions.values())
-    sureness = _TOLD_WEIGHT * max(named.values()) if named else 1
+    is_sound_named = any(weight > 0 for weight in told.values())
+    sureness = _TOLD_WEIGHT * max(named.values()) if named else _OVERRULED if is_sound_named else 1
     weights = {row: _TOLD_WEIGHT * weight for row, weight in told.items()}
     weights |= {row: sureness * share / total for row, share in occasions.items() if told.get(row, 0) >= 0}
 

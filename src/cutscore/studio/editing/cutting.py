@@ -147,11 +147,12 @@ class Cutter:
         material = self._material(work.but(bans=()), settings.but(length=None, show=()), anew=True)
         key = id_of(key, settings.matcher, material.prominence.tolist())
         ranker = self._known(lambda: Ranker(load_matcher(settings.matcher), footage.story, material.prominence), key)
-        usable = editor_for(material, ranker, settings).usable_seconds
+        editor = editor_for(material, ranker, settings)
+        usable = editor.usable_seconds
         facts = key, usable, [getattr(settings, name) for name in _FOR_THE_OFFERS]
         self.progress("Ranking songs", 0, 0)
         offers = self._known(
-            lambda: offers_of(ranker, files, settings, usable, self.progress),
+            lambda: offers_of(editor, files, settings, self.progress),
             "offers",
             self.sources.key_of(files),
             facts,
@@ -162,7 +163,7 @@ class Cutter:
         is_there = song and (song.exists() if settings.library else song in {file.path for file in own})
         if song and is_there and work.is_song_picked and not any(work.uses(each.source, each.track) for each in offers):
             analysed = analyse_songs([Found(song, named=True, track=work.track)], self.progress)
-            return [*offers, offer_of(ranker, ranker.rank(analysed, None, usable)[0].pairing, settings, usable)]
+            return [*offers, offer_of(editor, ranker.rank(analysed, None, usable)[0].pairing)]
         return offers
 
     def offer(self, work: Work, song: str) -> Offer:

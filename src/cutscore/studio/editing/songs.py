@@ -6,13 +6,15 @@ from pathlib import Path
 
 from cutscore.core import Floats, Progress
 from cutscore.core.time import clock
+from cutscore.edit.editor import Editor
+from cutscore.edit.plans import heard_ranges_of
 from cutscore.edit.revising.hands import Loss
 from cutscore.media.discovery import Found
 from cutscore.songs.albums import analyse_songs
 from cutscore.songs.brief import brief_for
 from cutscore.songs.choosing import ranked_songs, ranking
 from cutscore.songs.filters import card_of, song_filter
-from cutscore.songs.matching.ranking import Pairing, Ranker
+from cutscore.songs.matching.ranking import Pairing
 from cutscore.songs.matching.reasons import reason_for
 from cutscore.songs.matching.wish import Wish
 from cutscore.studio.editing.questions import Answer, Question, Terms
@@ -53,11 +55,9 @@ class Offer:
         return self.seconds if start is None else self.end - start
 
 
-def offers_of(
-    ranker: Ranker, files: Sequence[Found], settings: Settings, usable: float, progress: Progress
-) -> list[Offer]:
+def offers_of(editor: Editor, files: Sequence[Found], settings: Settings, progress: Progress) -> list[Offer]:
     """The songs in `files` or, with none, a shortlist of the library, best first. One that is too short comes last."""
-    length = settings.length
+    length, ranker, usable = settings.length, editor.ranker, editor.usable_seconds
     settings, songs = settings.but(mood=None), analyse_songs(files, progress) if files else {}
     is_allowed = song_filter(settings)
     songs = {source: song for source, song in songs.items() if is_allowed(card_of(song))}
@@ -67,21 +67,19 @@ def offers_of(
     known = {(each.path, each.track) for each in best}
     everything = ranking(brief_for(ranker, settings, progress), songs, None, usable) if len(songs) > len(best) else []
     pairings = *best, *(each.pairing for each in everything if (each.pairing.path, each.pairing.track) not in known)
-    offers = (offer_of(ranker, each, settings, usable) for each in pairings)
+    offers = (offer_of(editor, each) for each in pairings)
     return sorted(offers, key=lambda offer: not offer.lasts(length))
 
 
-def offer_of(ranker: Ranker, pairing: Pairing, settings: Settings, usable: float) -> Offer:
+def offer_of(editor: Editor, pairing: Pairing) -> Offer:
     song, facts = pairing.song, pairing.song.facts
-    is_free = settings.editor == "beat"
-    longest = usable if is_free and settings.length is None else None
-    heard = ranker.heard(pairing, may_splice=settings.splice and is_free, longest=longest)
+    heard = heard_ranges_of(editor, pairing)
     return Offer(
         source=pairing.path,
         track=pairing.track,
         title=facts.title or pairing.path.stem,
         artist=facts.artist,
-        reason=reason_for(ranker, pairing, heard),
+        reason=reason_for(editor.ranker, pairing, heard),
         seconds=facts.seconds,
         end=facts.end,
         start=float(heard[0].start),
