@@ -127,8 +127,8 @@ def test_words_bring_a_song_onto_the_shortlist(music, clip, monkeypatch):
 
 def test_the_model_is_fetched_only_when_needed_and_being_offline_stops_only_a_call_for_it(music, clip, offline, caplog):
     cutscore.index(music)
-    by_sound = scores(clip, music=music)
-    assert (set(scores(clip, library=True)), offline) == (set(by_sound), [])
+    by_sound = scores(clip, music=music, occasion=False)
+    assert (set(scores(clip, library=True, occasion=False)), offline) == (set(by_sound), [])
     (music / "slow.txt").write_text(SEA)
     assert (scores(clip, music=music), "Lyrics are left out" in caplog.text) == (by_sound, True)
     with pytest.raises(cutscore.CutscoreError, match="cannot download"):
