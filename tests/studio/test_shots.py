@@ -66,6 +66,7 @@ def test_a_swap_remakes_only_its_own_part_of_the_preview(studio):
 
 def test_with_no_footage_to_spare_a_ban_changes_one_shot_and_a_delete_shortens_the_cut(launch, footage, song):
     studio = launch(sorted(footage.iterdir())[:4], music=song)
+    studio.do("set", settings={"splice": False})  # To meet the song's ending, a cut may leave a little footage over.
     before = studio.shots
     assert sum(shot["to"] - shot["from"] for shot in before) == 24
     state = studio.attempt("change", do="ban", shot=before[1]["id"])

@@ -37,7 +37,7 @@ def evaluate_tagger(request: EvaluateRequest, progress: Progress) -> list[Figure
             guesses = load_tags().odds(traits, tag), taught[:, teacher.tags.index(tag)]
             areas.append([roc_auc_score(is_listed, odds) for odds in guesses])
     ours, theirs = np.mean(areas, axis=0)
-    named = [(tag, own) for row, own in zip(traits, genres, strict=True) if (tag := surest_tag(row, GENRES))]
+    named = [(sure, own) for row, own in zip(traits, genres, strict=True) if (sure := surest_tag(row, GENRES))]
     return [
         plain("genres: area under the ROC curve", ours, len(areas)),
         plain("genres: the teacher's", theirs, len(areas)),

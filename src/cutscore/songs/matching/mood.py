@@ -13,7 +13,8 @@ from cutscore.songs.matching.matcher import Matcher
 
 _EXCERPT_REACH = 4  # Segments either side: the head learnt from excerpts of 16 s.
 # About the means over unedited footage, and one and a half standard deviations. Valence leans from sad to calm.
-_PSEUDO_CENTRE, _PSEUDO_RANGE = np.array([0.4, -0.4]), np.array([0.4, 1.1])
+_PSEUDO_CENTRE, _PSEUDO_RANGE = -0.25, 1.15
+_LIGHT_CENTRE, _LIGHT_RANGE = 0.42, 0.2
 _IMAGE_VALENCE_CENTRE, _IMAGE_VALENCE_RANGE = 0.02, 0.28
 _USUAL_SPEED, _STILLNESS, _LOG_SPEED_RANGE = 0.055, 0.1, 1.4  # Of unedited footage.
 
@@ -30,21 +31,20 @@ def song_emotion(matcher: Matcher, sound: Floats) -> Emotion:
 
 
 def footage_arousal(matcher: Matcher, story: Story, weights: Floats, pseudo: Floats) -> float:
-    """The arousal of a story, from its `pseudo` song and its speed."""
+    """The arousal of a story whose segments have those `weights`, from its `pseudo` song and its speed."""
     haste = np.average(np.log(story.column("speed") / _USUAL_SPEED + _STILLNESS), weights=weights)
-    return _blend(_called_for(matcher, weights, pseudo).arousal, float(haste) / _LOG_SPEED_RANGE)
+    called_for = np.average(matcher.music_mood(pseudo)[:, 1], weights=weights)
+    return _blend(float(called_for - _PSEUDO_CENTRE) / _PSEUDO_RANGE, float(haste) / _LOG_SPEED_RANGE)
 
 
-def footage_valence(matcher: Matcher, views: Floats, weights: Floats, pseudo: Floats) -> float:
-    """The valence of a story, from its `pseudo` song and from the embeddings of some of its `views`."""
+def footage_valence(matcher: Matcher, story: Story, weights: Floats, views: Floats) -> float:
+    """The valence of a story, from its light and from the embeddings of some of its `views`.
+
+    The pseudo song has no say: most lively music videos have tense music, and lively home footage is not tense.
+    """
+    light = float(np.average(story.column("lightness"), weights=weights) - _LIGHT_CENTRE) / _LIGHT_RANGE
     shown = float(matcher.image_mood(views)[:, 0].mean())
-    return _blend(_called_for(matcher, weights, pseudo).valence, (shown - _IMAGE_VALENCE_CENTRE) / _IMAGE_VALENCE_RANGE)
-
-
-def _called_for(matcher: Matcher, weights: Floats, pseudo: Floats) -> Emotion:
-    """The emotion of the pseudo song, against that of usual unedited footage."""
-    mean = np.average(matcher.music_mood(pseudo), axis=0, weights=weights)
-    return Emotion(*(mean - _PSEUDO_CENTRE) / _PSEUDO_RANGE)
+    return _blend(light, (shown - _IMAGE_VALENCE_CENTRE) / _IMAGE_VALENCE_RANGE)
 
 
 def _blend(first: float, second: float) -> float:

@@ -115,7 +115,7 @@ class Ranker:
         return seen
 
     def emotion(self, views: Views) -> Emotion:
-        return Emotion(footage_valence(self.matcher, views.embeddings, self.weights, self.pseudo), self.arousal)
+        return Emotion(footage_valence(self.matcher, self.story, self.weights, views.embeddings), self.arousal)
 
     def rank[Source: SongSource](
         self,

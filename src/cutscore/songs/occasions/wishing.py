@@ -15,7 +15,7 @@ _EVERYDAY_VALENCE = 0.3  # People post what they liked.
 _TOLD_WEIGHT = 3  # Against 1 for all that is seen: the user knows better than the picture model.
 _OVERRULED = 0.3  # What is seen, once the user has asked for a kind of music.
 _MOST_STRENGTH = 2
-_EDITED_STRENGTH = 0.2  # The matcher learnt from edited videos, and judges those better than the table does.
+_EDITED_STRENGTH = 0.1  # The matcher learnt from edited videos, and judges those better than the table does.
 
 
 def wish_for(
@@ -45,7 +45,8 @@ def wish_for(
                 tags[tag] += sign * weight / len(listed) / strength
     if not (told or (plain and plain.telling > 1)):
         strength *= _EDITED_STRENGTH + (1 - _EDITED_STRENGTH) * rawness
-    return Wish(mood, dict(tags), strength, plain and plain.name, plain and plain.calls_for, about if told else None)
+    name, calls_for = (plain.name, plain.calls_for) if plain else (None, None)
+    return Wish(mood, dict(tags), strength, name, calls_for, about if told else None)
 
 
 def _mood_for(row: Row, weight: float, arousal: float) -> Emotion | None:
