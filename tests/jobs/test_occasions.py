@@ -33,7 +33,7 @@ from cutscore.songs.occasions.table import phrase_embeddings, table
 from cutscore.songs.occasions.telling import rows_named
 from cutscore.songs.occasions.wishing import wish_for
 from cutscore.songs.order import in_order
-from cutscore.songs.taste.liking import Kind
+from cutscore.songs.taste.liking import Kind, Liking
 from support.making import scenery
 
 ROWS = {row.name: row for row in table().rows}
@@ -150,6 +150,13 @@ def test_a_refused_song_is_last_though_something_speaks_against_every_other(hear
     liking = SimpleNamespace(is_refused=lambda profile: profile is refused.profile, examples=Kind([]))
     assert objection(wish, lively)
     assert in_order([Ranked(refused, 3), Ranked(lively, 1)], liking)[0].pairing is lively
+
+
+def test_the_liked_kind_gets_third_place_however_badly_it_suits(heard):
+    profiles = np.eye(8, PROFILE_WIDTH, 2)
+    liking = Liking.of([], [SimpleNamespace(profile=profiles[-1] + 0.1, opinion="picked")] * 5)
+    ranked = [Ranked(replace(heard, path=Path(str(n)), profile=each), 3 - n) for n, each in enumerate(profiles)]
+    assert "".join(str(entry.pairing.path) for entry in in_order(ranked, liking)) == "01723456"
 
 
 def test_mixed_footage_goes_by_what_it_shows_most():

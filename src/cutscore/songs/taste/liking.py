@@ -71,6 +71,10 @@ class Liking:
         """What each row of profiles adds to its song's rating."""
         return np.maximum(*self._gains(profiles)) - self._losses(profiles)
 
+    def nearness(self, profiles: Floats) -> Floats:
+        """From 0 to 1: how far each song is of a kind with the examples or, with none, with the picks."""
+        return self.examples.nearness(profiles, 1) if self.examples.songs else self.picks.nearness(profiles, _NEAREST)
+
     def is_refused(self, profile: Floats) -> bool:
         return bool(self.refusals.holds(profile[None])[0])
 
