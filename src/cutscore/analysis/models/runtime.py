@@ -28,10 +28,6 @@ class Network:
         self._input_types = {node.name: "i8" if "int64" in node.type else "f4" for node in self._session.get_inputs()}
 
     @property
-    def input_width(self) -> int:
-        return self._session.get_inputs()[0].shape[-1]
-
-    @property
     def output_width(self) -> int:
         return self._session.get_outputs()[0].shape[-1]
 
