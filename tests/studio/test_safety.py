@@ -102,7 +102,9 @@ def test_a_wrong_launch_gets_one_message(launch, tmp_path):
     assert not (tmp_path / "new").exists()
 
 
-def test_the_python_call_opens_the_browser(tmp_path, monkeypatch):
+def test_the_python_call_opens_the_browser(tmp_path, monkeypatch, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     opened = []
 
     def visit(address):
