@@ -16,9 +16,10 @@ from cutscore.composer.sheet import LEAD_IN, blank_sheet
 from cutscore.core import quiet
 from cutscore.lab.evaluation.composer import fit, settings
 from cutscore.lab.evaluation.composer.bar_statistics import bar_statistics
-from cutscore.lab.evaluation.composer.excerpts import excerpts_of, matched, pieces_in, scrambled, sheet_of
-from cutscore.lab.evaluation.composer.realism import best_hits, told_apart
+from cutscore.lab.evaluation.composer.excerpts import excerpts_of, matched, scrambled, sheet_of
+from cutscore.lab.evaluation.composer.realism import best_hits, told_apart, told_apart_by_tokens
 from cutscore.lab.evaluation.composer.settings import SETTINGS, candidates_for, minutes_of
+from cutscore.lab.training.composer.corpus import pieces_in
 
 
 def sheet_with(parts, bars=8):
@@ -59,6 +60,14 @@ def test_noise_is_told_apart_and_more_of_the_same_is_not():
     real, alike = loops(60, rng), loops(60, rng)
     assert next(told_apart("", scrambled(alike, rng), real, rng)).value > 0.95
     assert next(told_apart("", alike, real, rng)).value < 0.65
+
+
+def test_the_second_judge_too_tells_noise_apart_and_not_more_of_the_same(monkeypatch):
+    monkeypatch.setattr("cutscore.lab.evaluation.composer.realism.FOLDS", 2)
+    rng = np.random.default_rng(0)
+    real, alike = loops(30, rng, (MELODY,)), loops(30, rng, (MELODY,))
+    assert next(told_apart_by_tokens("", scrambled(alike, rng), real, rng)).value > 0.95
+    assert next(told_apart_by_tokens("", alike, real, rng)).value < 0.65
 
 
 def test_a_piece_is_never_judged_by_a_classifier_that_saw_it():

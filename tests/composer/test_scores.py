@@ -10,6 +10,7 @@ import pytest
 from cutscore.composer.composing import MOODS, compose_candidates
 from cutscore.composer.cues import Cues
 from cutscore.composer.midi import midi_bytes
+from cutscore.composer.parts import MELODY
 from cutscore.lab.evaluation.composer import fit
 from cutscore.lab.evaluation.composer.bar_statistics import bar_statistics
 from cutscore.lab.evaluation.composer.excerpts import sheet_of
@@ -86,6 +87,15 @@ def test_themes_return(long_scores):
         assert openings[0] in openings[1:]
 
 
+def test_chords_change_and_the_melody_moves(long_scores):
+    for _, score in long_scores:
+        sheet = sheet_of(score)
+        assert np.count_nonzero(np.diff(sheet["chord"].ravel())) > 0.4 * len(sheet)
+        tune = sheet["pitch"][:, MELODY][sheet["pitch"][:, MELODY] > 0]
+        assert len(set(tune)) >= 6
+        assert np.mean(np.diff(tune) == 0) < 0.5
+
+
 def test_parts_keep_to_the_chords_and_seldom_rub(long_scores):
     for _, score in long_scores:
         statistics = bar_statistics(sheet_of(score)[None])
@@ -119,7 +129,7 @@ def test_drums_settle_under_a_steady_picture():
     sheets = np.array([sheet_of(score)[-12:] for score in compose_candidates(cues, mood="happy", count=4)])
     statistics = bar_statistics(sheets)
     assert np.nanmean(statistics["drums rhythm as any before"]) > 0.85
-    assert np.ptp(np.nanmean(statistics["notes"], axis=1)) > 4  # yet each candidate has sampling parameters of its own
+    assert np.ptp(np.nanmean(statistics["notes"], axis=1)) > 4  # yet each candidate has an outline of its own
 
 
 def test_a_seed_repeats_and_candidates_differ():

@@ -6,17 +6,23 @@ import numpy as np
 import pytest
 import symusic
 import torch
+from safetensors import safe_open
+from safetensors.torch import save_file
 
 import cutscore
-from cutscore.composer.model import SHIPPED_WEIGHTS
+from cutscore.composer.manners import PART_TRAITS
+from cutscore.composer.model import SHIPPED_WEIGHTS, Recurrence
+from cutscore.composer.parts import HARMONY, MELODY
+from cutscore.composer.sheet import LEAD_IN, SIGNATURES
 from cutscore.composer.tokens import ATTRIBUTES
 from cutscore.core import quiet
 from cutscore.lab.evaluation.composer.ablations import VARIANTS
 from cutscore.lab.evaluation.composer.likelihood import recurrence_error
-from cutscore.lab.training.composer.corpus import draw_batch, load_corpus
+from cutscore.lab.training.composer.corpus import draw_batch, load_corpus, pieces_in
 from cutscore.lab.training.composer.export import Run, export_composer, load_run
 from cutscore.lab.training.composer.network import SIZES, Composer
 from cutscore.lab.training.composer.trainer import Schedule, attribute_losses, fit
+from cutscore.lab.training.composer.transcription import in_signature
 from support.making import write_clip
 
 pytestmark = pytest.mark.usefixtures("quick_exports")
@@ -73,7 +79,7 @@ def test_a_variant_is_as_large_as_the_double_and_samples_as_it_trains(tmp_path, 
     schedule = Schedule(tokens=1024, window_tokens=128, learning_rate=0.5)
     corpus = {"train": sheet, "valid": sheet[:0]}
     fit(run, corpus, schedule, tmp_path / "run.pt", seed=0, compiled=False, progress=quiet)
-    export_composer(tmp_path / "run.pt", tmp_path / "run.safetensors")
+    export_composer(tmp_path / "run.pt", sheet, tmp_path / "run.safetensors")
     assert variant == double
     assert (run.network.alpha.item() == 0) == (name == "unmixed")
     assert recurrence_error(tmp_path / "run.safetensors", sheet, length=64) < 1e-3
@@ -85,6 +91,27 @@ def test_the_shipped_weights_are_trained_and_their_two_forms_agree(sheet):
         losses[each.name] < np.log(each.size) / 2 for each in ATTRIBUTES if each.name in ("pitch", "beat", "duration")
     )
     assert recurrence_error(SHIPPED_WEIGHTS, sheet, length=256) < 1e-3
+
+
+def test_weights_from_before_the_outlines_are_refused_with_the_remedy_and_can_be_trained_on(tmp_path):
+    with safe_open(SHIPPED_WEIGHTS, "pt") as file:
+        metadata, tensors = file.metadata(), {name: file.get_tensor(name) for name in {*file.keys()} - {"outlines"}}
+    tensors["embeddings.0.table"] = (rows := tensors["embeddings.0.table"][:1000].clone())
+    save_file(tensors, old := tmp_path / "old.safetensors", metadata)
+    with pytest.raises(cutscore.CutscoreError, match=r"--resume old\.safetensors"):
+        Recurrence(1, old)
+    table = load_run(old).network.embeddings[0].table
+    assert torch.equal(table[:1000], rows.float())
+    assert not table[1000:].any()
+
+
+def test_a_piece_is_described_by_what_it_plays(sheet):
+    bars = pieces_in(sheet)[0]
+    manner = dict(zip(PART_TRAITS, bars["manner"][8, HARMONY], strict=True))
+    assert [manner[name] for name in ("fullness", "off_beat", "length", "chord_tones")] == [6, 0, 7, 7]
+    assert np.median(bars["aim"][:, [MELODY, HARMONY]], axis=0).tolist() == [4, 3]
+    waltz = in_signature(np.concatenate([sheet[:LEAD_IN], bars]), SIGNATURES.index("3/4"))[LEAD_IN:]
+    assert set(waltz["density"][:, MELODY]) == {3}
 
 
 def test_no_token_sees_a_later_one(sheet):

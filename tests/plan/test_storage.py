@@ -30,7 +30,7 @@ def test_a_stored_example_opens_whole_and_renders(folder, name, frames):
     plan = cutscore.render(stored := folder / f"{name}.cutscore.json", output=folder / "out.mp4")
     expected = json.loads(stored.read_text(encoding="utf-8").replace('"1001/1000"', "1.001"))
     assert json.loads(plan_bytes(plan, folder)) == expected | {
-        "version": 5,
+        "version": 6,
         "saved_in": folder.as_posix(),
         "digests": ANY,
     }
@@ -42,7 +42,7 @@ def test_a_stored_example_with_digests_opens_whole_and_knows_its_files(folder, v
     for name in "clips/clip1.mp4", "clips/clip2.mp4", "music/groove.flac":
         (folder / name).write_text(name)  # No encoder gives the same bytes in every release.
     plan = cutscore.load_plan(stored := folder / f"song-{version}.cutscore.json")
-    expected = json.loads(stored.read_bytes()) | {"version": 5, "saved_in": folder.as_posix()}
+    expected = json.loads(stored.read_bytes()) | {"version": 6, "saved_in": folder.as_posix()}
     assert json.loads(plan_bytes(plan, folder)) == expected
     (folder / "clips" / "clip2.mp4").write_text("another")
     with pytest.raises(cutscore.PlanError, match=r"clip2\.mp4 is not the file"):

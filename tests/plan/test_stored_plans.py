@@ -25,6 +25,6 @@ def test_a_plan_of_an_earlier_commit_opens_whole_and_renders(tmp_path, footage, 
 
     plan = cutscore.load_plan(path)
     portable = plan.with_sources(lambda source: source.relative_to(folder))
-    assert json.loads(json.dumps(portable.model_dump())) == stored | {"version": 5}
+    assert json.loads(json.dumps(portable.model_dump())) == stored | {"version": 6}
     assert cutscore.render(path, output=folder / "out.mp4") == plan
     assert len(watch(folder / "out.mp4").times) == frames

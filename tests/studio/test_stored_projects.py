@@ -44,7 +44,7 @@ def assert_holds(folder, stored, steps=0):
         else {}
     )
     settings = {name: value for name, value in (stored["settings"] | moved).items() if value is not None}
-    expected = stored | {"version": 5, "settings": settings, "plan": plan and plan | {"version": 5}}
+    expected = stored | {"version": 5, "settings": settings, "plan": plan and plan | {"version": 6}}
     assert {name: read[name] for name in expected.keys() - {"seed", "offers", "pins"}} == {
         name: value for name, value in expected.items() if name not in ("seed", "offers", "pins")
     }

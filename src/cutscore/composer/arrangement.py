@@ -1,30 +1,32 @@
-"""Draws the brief for one candidate: who plays in each bar, how busily, and which earlier bar's tune it repeats."""
+"""Draws the brief for one candidate: who plays in each bar, how much, and which earlier bar's tune it repeats."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from cutscore.composer.chords import MINOR
+from cutscore.composer.density import Density, Span, fit_outline
 from cutscore.composer.ensemble import Ensemble
-from cutscore.composer.form import NO_THEME, THEME_BARS, Form
+from cutscore.composer.form import NO_THEME, Form
 from cutscore.composer.moods import Character
-from cutscore.composer.parts import BASS, DRUMS, HARMONY, MELODY, PAD, ROLES
-from cutscore.composer.sampling_parameters import SamplingParameters, draw_parameters
-from cutscore.composer.sheet import LEAD_IN, PHRASE_BARS, REGISTER_WIDTH, Sheet, blank_sheet
+from cutscore.composer.outlines import GIVEN, Outlines, suited
+from cutscore.composer.parts import DRUMS, HARMONY, MELODY, ROLES
+from cutscore.composer.sheet import (
+    LEAD_IN,
+    MOST_AIM,
+    PHRASE_BARS,
+    REGISTER_WIDTH,
+    SIGNATURES,
+    Sheet,
+    blank_sheet,
+)
 from cutscore.core import Flags, Floats, Ints
 
 FRESH = -1  # the source of a bar that repeats no other
 
-_PERIOD = np.array([0, 1, 2, 3, 0, 1, 6, 7])  # the bar of the theme that each of its bars plays
-_SECOND_THEME_LIFT = 5  # semitones
-# By role: the notes that the busiest picture has beyond the stillest, as a share of the part's usual number.
-_RESPONSE = np.array([1.4, 1.0, 0.8, 1.0, 0.5])
-_SOLO_RESPONSE = 1.1
-_FULL_FROM = 0.4  # the energy at which the pad plays, and the bass joins the opening
-_LULL = 0.08  # energy below the video's mean
-# Over a band, the melody rests in these bars of a theme if they are among the video's stillest.
-_BREATHS, _STILLEST_SHARE = (3, 6, 7), 0.35
+_LOWEST_MELODY = 67  # register, as a pitch, below which it would be lost among the chords
+_OUTLINES_TRIED = 500
+_OPENING_DRUMS = 0.1  # more energy, from which drums join the opening
 
 
 class Brief(NamedTuple):
@@ -33,14 +35,15 @@ class Brief(NamedTuple):
     form: Form
     character: Character
     ensemble: Ensemble
-    parameters: SamplingParameters
     rng: np.random.Generator
-    blank: Sheet  # all that the model is given, and none of the notes
+    blank: Sheet  # all that the model is given, but for its aims, and none of the notes
     theme: Ints
     theme_bar: Ints  # the place in the theme, or in the opening
     source: Ints  # the bar whose chords and melody this one repeats, or FRESH
     energy: Floats  # from 0 to 1
-    notes: Floats  # (bars, roles): how many to aim for
+    density: Density
+    chord_form: Ints  # (bars, 2): half bars with one number have one chord in the outline
+    lift: Ints  # semitones by which the melody is played above where it is written
     accents: Floats  # (bars, STEPS)
 
     @property
@@ -48,74 +51,67 @@ class Brief(NamedTuple):
         return len(self.source) - 1
 
 
-def arrange(form: Form, character: Character, ensemble: Ensemble, rng: np.random.Generator) -> Brief:
+def arrange(
+    form: Form, character: Character, ensemble: Ensemble, outlines: Outlines, rng: np.random.Generator
+) -> Brief:
+    """Each pair of themes takes the two passages of one outline, in either order."""
     theme = np.array([NO_THEME] * LEAD_IN + [each.theme for each in form.passages for _ in each.theme_bars()])
     theme_bar = np.array([0] * LEAD_IN + [bar for each in form.passages for bar in each.theme_bars()])
-    energy = np.append(np.zeros(LEAD_IN), form.energy)
-    parameters = draw_parameters(character, ensemble, rng)
-    sheet = blank_sheet(form.pulse.bars, form.pulse.mean_tempo)
-    body = sheet[LEAD_IN:]
+    pair, passage = np.divmod(theme[LEAD_IN:].clip(0), 2)
+    outlines = suited(outlines, character, ensemble, form.pulse)
+    outlines = rng.permutation(np.concatenate([outlines, outlines[:, ::-1]]))[:_OUTLINES_TRIED]
+    may_play, level = _may_play(form, character, ensemble), None
+    sheet = blank_sheet(form.pulse.bars, form.pulse.mean_tempo / form.pulse.metre.pace)
+    body, chord_form, lift = sheet[LEAD_IN:], np.full((len(sheet), 2), -1), np.zeros_like(theme)
+    density = Density._make([*np.zeros((4, len(sheet), len(ROLES))), *np.zeros((2, len(sheet)))])
+    for bars in (np.flatnonzero(pair == each) for each in np.unique(pair)):
+        span = Span(bars, passage[bars], theme_bar[LEAD_IN + bars], may_play[bars])
+        chosen, level, fitted = fit_outline(outlines, form, span, level, rng)
+        chord_form[LEAD_IN + bars] = outlines["chord_form"][chosen, span.passage, span.theme_bar]
+        lift[LEAD_IN + bars] = 12 * (outlines["register"][chosen, :, MELODY].mean() * REGISTER_WIDTH < _LOWEST_MELODY)
+        for whole, part in zip(density, fitted, strict=True):
+            whole[LEAD_IN + bars] = part
+        for name in GIVEN:
+            body[name][bars] = outlines[name][chosen, span.passage]
     body["minor"] = character.tonality.tonic >= MINOR
+    body["signature"] = SIGNATURES.index(form.pulse.metre.signature)
     body["phrase"] = theme_bar[LEAD_IN:] % PHRASE_BARS
-    body["playing"] = _who_plays(form, character, ensemble)
-    lift = _SECOND_THEME_LIFT * (theme[LEAD_IN:].clip(0) % 2 - 0.5)
-    for role, player in ensemble.players.items():
-        family = player.program // 8 if player.family is None else player.family
-        body["instrument"][:, role] = 0 if role == DRUMS else family
-        body["register"][:, role] = (parameters.pitch[role] + lift * (role not in (BASS, DRUMS))) // REGISTER_WIDTH
-
-    # The other parts fill in for the melody until it enters.
-    has_aim = sheet["playing"].copy()
-    has_aim[theme == NO_THEME, MELODY] = True
-    response = _SOLO_RESPONSE if ensemble.is_solo else _RESPONSE
-    notes = has_aim * parameters.notes * (1 + response * (energy[:, None] - 0.5))
-    source = _sources(theme, _PERIOD[theme_bar] if parameters.has_periods else theme_bar, sheet["playing"][:, MELODY])
-    accents = np.pad(form.accents, ((LEAD_IN, 0), (0, 0)))
-    return Brief(form, character, ensemble, parameters, rng, sheet, theme, theme_bar, source, energy, notes, accents)
+    sheet["playing"] = density.notes > 0
+    # The final chord is for all who have just been playing.
+    body["playing"][-1] = body["playing"][-3:-1].any(axis=0) if len(body) > 1 else may_play[-1]
+    body["playing"][-1, [MELODY, HARMONY]] = True
+    energy, accents = np.append(np.zeros(LEAD_IN), form.energy), np.pad(form.accents, ((LEAD_IN, 0), (0, 0)))
+    source = _sources(theme, theme_bar)
+    return Brief(
+        form, character, ensemble, rng, sheet, theme, theme_bar, source, energy, density, chord_form, lift, accents
+    )
 
 
-def _who_plays(form: Form, character: Character, ensemble: Ensemble) -> Flags:
-    """Whether each role plays in each bar: (bars, roles). Parts come and go by passages, and thin out in lulls."""
-    # The harmony or the bass plays in every bar.
-    playing = np.ones((len(form.energy), len(ROLES)), bool)
-    may_rest = (form.energy < np.quantile(form.energy, _STILLEST_SHARE)) & (not ensemble.is_solo)
+def aim_of(brief: Brief, sheet: Sheet, bar: int, role: int) -> int:
+    """The notes for a part to play: the outline's, and its share of what the bar still lacks or has too many."""
+    if role == MELODY and brief.source[bar] != FRESH:
+        return int(sheet["density"][brief.source[bar], role])
+    notes, _, give, _, total, leeway = (each[bar] for each in brief.density)
+    lacking = total - sheet["strength"][bar, :role].sum() - notes[role:].sum()
+    aim = notes[role] + lacking * give[role] / (give[role:].sum() + leeway)
+    return min(max(round(aim), 1), MOST_AIM)
+
+
+def _may_play(form: Form, character: Character, ensemble: Ensemble) -> Flags:
+    """(bars, roles). The melody waits for the first theme, and the drums for a passage that is lively enough."""
+    may_play = np.tile(np.isin(np.arange(len(ROLES)), list(ensemble.players)), (form.pulse.bars, 1))
     for passage in form.passages[:-1]:
-        bars = slice(passage.start, passage.end)
-        energy = form.energy[bars].mean()
-        is_opening = passage.theme == NO_THEME
-        playing[bars, MELODY] = ~(is_opening | (np.isin(passage.theme_bars(), _BREATHS) & may_rest[bars]))
-        playing[bars, BASS] = not is_opening or energy > _FULL_FROM
-        playing[bars, PAD] = character.is_legato or energy > _FULL_FROM
-        playing[bars, DRUMS] = energy > character.drums_from + 0.2 * is_opening
-    for lull in _lulls(form):
-        playing[lull, MELODY if ensemble.is_solo else HARMONY] = False
-        playing[lull, PAD] = True
-    if len(playing) > 1:
-        playing[-2, MELODY] = True
-        playing[-1, DRUMS] = playing[-2, DRUMS]
-    return playing & np.isin(np.arange(len(ROLES)), list(ensemble.players))
+        bars, is_opening = slice(passage.start, passage.end), passage.theme == NO_THEME
+        may_play[bars, MELODY] = not is_opening
+        may_play[bars, DRUMS] &= form.energy[bars].mean() > character.drums_from + _OPENING_DRUMS * is_opening
+    return may_play
 
 
-def _lulls(form: Form) -> Iterator[Ints]:
-    """The bars of phrases much stiller than the rest. They lie well apart, and not in the first theme or the last."""
-    free_from = 0
-    for passage in form.passages[2:-2]:
-        bars = np.arange(passage.start, passage.end)
-        phrases = np.array_split(bars, -(-len(bars) // (PHRASE_BARS + 1)))
-        stillest = min(phrases, key=lambda phrase: form.energy[phrase].mean())
-        if form.energy[stillest].mean() < form.energy.mean() - _LULL and stillest[0] > free_from:
-            free_from = int(stillest[-1]) + THEME_BARS
-            yield stillest
-
-
-def _sources(theme: Ints, theme_bar: Ints, has_melody: Flags) -> Ints:
-    """For each bar, the first in which the melody played the same bar of the same theme, or FRESH."""
+def _sources(theme: Ints, theme_bar: Ints) -> Ints:
+    """For each bar, the first that was the same bar of the same theme, or FRESH."""
     source = np.full(len(theme), FRESH)
     first_heard: dict[tuple[int, int], int] = {}
     # The two bars before the final chord are always new: they are the cadence.
     for bar in np.flatnonzero(theme[:-3] != NO_THEME).tolist():
-        place = theme[bar], theme_bar[bar]
-        source[bar] = first_heard.get(place, FRESH)
-        if has_melody[bar]:
-            first_heard.setdefault(place, bar)
-    return source
+        source[bar] = first_heard.setdefault((theme[bar], theme_bar[bar]), bar)
+    return np.where(source == np.arange(len(theme)), FRESH, source)

@@ -10,6 +10,7 @@ SCALE = C, D, E, F, G, A, B = 0, 2, 4, 5, 7, 9, 11
 B_FLAT = 10
 MINOR, NO_CHORD = 12, 24
 D_MINOR, E_MINOR, F_MINOR, A_MINOR = MINOR + D, MINOR + E, MINOR + F, MINOR + A
+USUAL_CHORDS = (C, D_MINOR, E_MINOR, F, G, A_MINOR, D, E, A, B_FLAT, F_MINOR)
 BORROWED_CHORDS = (B_FLAT, F_MINOR)  # Their note from outside the key is a flat. In other chords it is a sharp.
 
 CHORD_TONES = np.array(  # (chords, 12): whether each pitch class is in each chord

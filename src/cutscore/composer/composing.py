@@ -8,6 +8,7 @@ import numpy as np
 from cutscore.composer.arrangement import arrange
 from cutscore.composer.cues import Cues
 from cutscore.composer.form import lay_out
+from cutscore.composer.metres import COMMON_TIME, Metre
 from cutscore.composer.model import SHIPPED_WEIGHTS, Recurrence
 from cutscore.composer.moods import CHARACTERS
 from cutscore.composer.playing.performance import perform
@@ -28,6 +29,7 @@ def compose_candidates(
     *,
     mood: Mood = "calm",
     style: Style | None = None,
+    metre: Metre = COMMON_TIME,
     seed: int = 0,
     count: int = 1,
     weights: Path | None = None,
@@ -41,9 +43,11 @@ def compose_candidates(
     check_duration(cues.duration, "the video")
     style = style or default_style(mood)
     character, ensemble, _, _ = SETTINGS[style](mood)
-    form = lay_out(cues, fit_pulse(cues, character.tempo))
-    briefs = [arrange(form, character, ensemble, rng) for rng in np.random.default_rng(seed).spawn(count)]
-    sheets = sample_sheets(Recurrence(count, weights or SHIPPED_WEIGHTS), briefs, rules, progress)
+    form = lay_out(cues, fit_pulse(cues, character.tempo, metre))
+    model = Recurrence(count, weights or SHIPPED_WEIGHTS)
+    rngs = np.random.default_rng(seed).spawn(count)
+    briefs = [arrange(form, character, ensemble, model.outlines, rng) for rng in rngs]
+    sheets = sample_sheets(model, briefs, rules, progress)
     return [perform(sheet, brief, cues.duration, mood, style) for sheet, brief in zip(sheets, briefs, strict=True)]
 
 
@@ -54,6 +58,7 @@ def check_duration(duration: Fraction, subject: str) -> None:
         raise CutscoreError(f"{subject}: {fault}, at {float(duration):.2f} s; {allowed}")
 
 
-def usual_tempo(mood: Mood, style: Style | None, arousal: float) -> float:
+def usual_tempo(mood: Mood, style: Style | None, metre: Metre, arousal: float) -> float:
     """Roughly the beats a minute that a score would have."""
-    return float(np.interp(arousal, (-2, 2), SETTINGS[style or default_style(mood)](mood).character.tempo))
+    tempi = SETTINGS[style or default_style(mood)](mood).character.tempo
+    return metre.pace * float(np.interp(arousal, (-2, 2), tempi))

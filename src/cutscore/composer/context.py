@@ -7,9 +7,9 @@ sampling both call these functions, which read only what comes before the token.
 
 import numpy as np
 
-from cutscore.composer import sheet as layout
+from cutscore.composer import manners, sheet as layout
 from cutscore.composer.chords import NO_CHORD
-from cutscore.composer.echoes import LAG_OF_ECHO
+from cutscore.composer.echoes import ECHO_LAGS, LAG_OF_ECHO
 from cutscore.composer.parts import BASS, MELODY, ROLES, VOICES
 from cutscore.composer.sheet import HALF_BAR, PHRASE_BARS, STEPS, Sheet
 from cutscore.composer.tokens import ATTRIBUTES, BAR_TOKEN, KINDS, NOTE_TOKEN, PART_TOKEN, STEP_TOKEN, UNUSED, Places
@@ -19,9 +19,11 @@ _PITCHES = 128
 _CHORDS = NO_CHORD + 1
 _COUNTS = STEPS + 1
 _TYPES = len(KINDS) * len(ROLES)
+_MOST_MISS, _MOST_LEFT = 6, 24  # notes, beyond which one number stands for all
 
 # Each group's inputs, and the number of values that each can take besides UNUSED. A product is a pair of values
-# with an embedding of its own, which spares the layers from learning how the two combine.
+# with an embedding of its own, which spares the layers from learning how the two combine. New inputs go last
+# in their group, so that training can go on from earlier weights.
 RHYTHM_INPUTS = {
     **{attribute.name: attribute.size for attribute in ATTRIBUTES if attribute.is_rhythm},
     "type": _TYPES,
@@ -37,6 +39,10 @@ RHYTHM_INPUTS = {
     "echo_onsets_left": _COUNTS,
     "melody_next": _COUNTS,
     "bass_next": _COUNTS,
+    "aim": len(ROLES) * (layout.MOST_AIM + 1),
+    "aim_left": (_MOST_LEFT + 1) * _COUNTS,
+    **{f"aim_over_{lag}": 2 * _MOST_MISS + 1 for lag in ECHO_LAGS},
+    **dict.fromkeys(manners.RHYTHM_TRAITS, len(ROLES) * manners.CLASSES),
 }
 NOTE_INPUTS = {
     **{attribute.name: attribute.size for attribute in ATTRIBUTES if not attribute.is_rhythm},
@@ -55,6 +61,8 @@ NOTE_INPUTS = {
     "tune_pitch": _PITCHES,
     "echo_duration": _COUNTS,
     "echo_velocity": layout.VELOCITY_CLASSES,
+    **dict.fromkeys(manners.NOTE_TRAITS, len(ROLES) * manners.CLASSES),
+    **dict.fromkeys(manners.CHORD_TRAITS, manners.CLASSES),
 }
 # The time-beat encoding: the same for all the notes of a step.
 CLOCK_INPUTS = {
@@ -62,6 +70,7 @@ CLOCK_INPUTS = {
     "phrase": PHRASE_BARS * len(KINDS),
     "progress": layout.PROGRESS_CLASSES,
     "bars_left": layout.MOST_BARS_LEFT + 1,
+    "signature": len(layout.SIGNATURES) * _COUNTS,
 }
 GROUPS = (RHYTHM_INPUTS, NOTE_INPUTS, CLOCK_INPUTS)
 # What the heads that draw a token's details see: its lead, and what the echoed bar did after the same lead.
@@ -69,6 +78,7 @@ HINTS = {"lead": len(KINDS) * _PITCHES, "echoed": len(KINDS) * _CHORDS}
 
 _STEP = np.arange(STEPS)
 _TWO_BARS = np.arange(1, 2 * STEPS + 1)
+_LAGS = np.array(ECHO_LAGS)[:, None]
 _ROLE_BITS = 2 ** np.arange(len(ROLES))
 
 
@@ -91,6 +101,10 @@ def context_at(sheet: Sheet, places: Places, previous_tokens: Ints) -> Ints:
         "ensemble": sheet["playing"][bar] @ _ROLE_BITS,
         "instrument": role * (layout.TWO_HANDED_PIANO + 1) + sheet["instrument"][bar, role],
         "register": sheet["register"][bar, role],
+        "signature": sheet["signature"][bar] * _COUNTS + now + 1,
+        **dict(zip(manners.PART_TRAITS, sheet["manner"][bar, role].T + role * manners.CLASSES, strict=True)),
+        **dict(zip(manners.CHORD_TRAITS, sheet["chord_manner"][bar].T, strict=True)),
+        **_aim_context(sheet, places, now),
         **_rhythm_context(sheet, places, now, last, echo_bar),
         **_chord_context(sheet, places, now, echo_bar),
         **_pitch_context(sheet, places, now, last, echo_bar),
@@ -106,6 +120,23 @@ def hints_at(sheet: Sheet, places: Places, leads: Ints) -> Ints:
     chord, density = sheet["chord"][bar - PHRASE_BARS, 1], sheet["density"][echo_bar, role]
     echoed = np.choose(kind, (chord, density, sheet["strength"][echo_bar, role, leads % STEPS], 0))
     return np.array([kind * _PITCHES + leads, kind * _CHORDS + echoed]).T
+
+
+def _aim_context(sheet: Sheet, places: Places, now: Ints) -> dict[str, Ints]:
+    """The part's aim, what is left of it, and by how much it passes the notes of each bar that it could echo."""
+    kind, bar, role, _, _ = places
+    aim = sheet["aim"][bar, role].astype(int)
+    played = sheet["strength"][bar, role] * (now[:, None] >= _STEP)
+    onsets_left = sheet["density"][bar, role] - np.count_nonzero(played, axis=1)
+    notes_left = np.minimum(np.maximum(aim - played.sum(axis=1), 0), _MOST_LEFT)
+    earlier = sheet["strength"][bar - _LAGS, role].sum(axis=2)
+    misses = np.minimum(np.maximum(aim - earlier, -_MOST_MISS), _MOST_MISS) + _MOST_MISS
+    misses = _known((earlier > 0) & (kind == PART_TOKEN), misses)
+    return {
+        "aim": _known(kind > BAR_TOKEN, role * (layout.MOST_AIM + 1) + aim),
+        "aim_left": _known(kind >= STEP_TOKEN, notes_left * _COUNTS + onsets_left),
+        **{f"aim_over_{lag}": miss for lag, miss in zip(ECHO_LAGS, misses, strict=True)},
+    }
 
 
 def _rhythm_context(sheet: Sheet, places: Places, now: Ints, last: Ints, echo_bar: Ints) -> dict[str, Ints]:

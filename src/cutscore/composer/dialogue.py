@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from cutscore.composer.parts import CRASH, DRUM_KIN
-from cutscore.composer.sheet import STEPS_PER_BEAT
 from cutscore.core import Flags, Floats
-from cutscore.plan import BEATS_PER_BAR, Part, Score
-from cutscore.plan.score import Note
+from cutscore.plan import Part, Score
+from cutscore.plan.score import BEATS_PER_BAR, Note
 
 # In seconds. The melody stops a little before the first word, and does not come back for a short pause.
 _BEFORE, _AFTER, _SHORTEST_TURN = 0.3, 0.15, 1.2
 _SHORTEST_BEATS = 0.1
 _ON_CUT_SECONDS = 0.04
+_ON_BEAT = 0.11  # beats: nearer than the nearest that a note of any other step is played
 _SOFTER = 16  # in velocity, for a note of the melody that the harmony takes over
 
 
@@ -23,7 +23,8 @@ def fitted_to(score: Score, cuts: Sequence[float], speech: Sequence[tuple[float,
     beats = beats[abs(score.seconds_at(beats) - cuts) <= _ON_CUT_SECONDS]
     parts = [_exact_on(part, beats) for part in score.parts]
     if speech:
-        parts = _resting(parts, score.beats_at(_rests(speech)), beats, len(score.beat_times()))
+        last_bar = (len(score.bar_times()) - 1) * BEATS_PER_BAR[score.metre]
+        parts = _resting(parts, score.beats_at(_rests(speech)), beats, last_bar)
     return score.but(parts=tuple(part for part in parts if part.notes))
 
 
@@ -43,12 +44,11 @@ def _rests(speech: Sequence[tuple[float, float]]) -> Floats:
     return np.column_stack([starts[np.append(True, has_turn)], ends[np.append(has_turn, True)]])
 
 
-def _resting(parts: list[Part], rests: Floats, cut_beats: Floats, beats: int) -> list[Part]:
+def _resting(parts: list[Part], rests: Floats, cut_beats: Floats, last_bar: int) -> list[Part]:
     """The parts with no melody and no crash in the `rests`, (rests, 2) in beats.
 
-    Where the melody alone marked a cut, or closed the piece, the harmony plays its note.
+    Where the melody alone marked a cut, or closed the piece on the beat `last_bar`, the harmony plays its note.
     """
-    last_bar = (beats - 1) // BEATS_PER_BAR * BEATS_PER_BAR
     others = [_on_grid(_spans(part)[0]) for part in parts if part.role != "melody"]
     unmarked = {*np.setdiff1d(cut_beats, np.concatenate([[], *others])).tolist(), last_bar}
     kept, handed = [], dict[float, Note]()
@@ -78,7 +78,8 @@ def _spans(part: Part) -> Floats:
 
 
 def _on_grid(beats: Floats) -> Floats:
-    return (beats * STEPS_PER_BEAT).round() / STEPS_PER_BEAT
+    """Each time, or the whole beat that it is an early or late playing of."""
+    return np.where(abs(beats - beats.round()) < _ON_BEAT, beats.round(), beats)
 
 
 def _with_spans(part: Part, starts: Floats, ends: Floats, is_kept: Flags) -> Part:

@@ -20,7 +20,7 @@ def write_ending(brief: Brief, sheet: Sheet) -> None:
     last = sheet[-1]
     last["chord"] = chord
     line = sheet["pitch"][:, MELODY].ravel()
-    reached = int(line[line > 0][-1]) if line.any() else round(brief.parameters.pitch[MELODY])
+    reached = int(line[line > 0][-1]) if line.any() else _LOWEST_CLOSE + 12
     top = _nearest(chord, max(reached, _LOWEST_CLOSE))
     triad = [pitch for pitch in range(top - 12, top) if CHORD_TONES[chord, pitch % 12]]
     root = _nearest(chord, 40)
@@ -39,7 +39,7 @@ def write_ending(brief: Brief, sheet: Sheet) -> None:
     # The harmony rises through the chord for as long as the picture moves, and a cut still gets its note.
     called_for = round(_LEAST_FLOURISH_NOTES + _FLOURISH_NOTES_BY_ENERGY * float(brief.energy[-1]))
     flourish = called_for if brief.last_bar > LEAD_IN else _FLOURISH_STEPS
-    steps = sorted({*_groove(sheet)[:flourish], *(np.flatnonzero(brief.accents[-1, 1:]) + 1)})
+    steps = sorted({*_groove(sheet, brief)[:flourish], *(np.flatnonzero(brief.accents[-1, 1:]) + 1)})
     summit = max(top, _nearest(chord, _FLOURISH_PITCH))
     falling = [pitch for pitch in range(summit, summit - 48, -1) if CHORD_TONES[chord, pitch % 12]]
     for place, step in enumerate(reversed(steps)):
@@ -47,10 +47,11 @@ def write_ending(brief: Brief, sheet: Sheet) -> None:
         strike(HARMONY, step, falling[place : place + voices][::-1])
 
 
-def _groove(sheet: Sheet) -> list[int]:
+def _groove(sheet: Sheet, brief: Brief) -> list[int]:
     """The steps, after the first and up to the middle, that the bar before the last plays. Failing any, the eighths."""
+    steps = [step for step in range(1, _FLOURISH_STEPS + 1) if brief.form.pulse.metre.played[step]]
     played = sheet["strength"][-2].any(axis=0)
-    return [step for step in range(1, _FLOURISH_STEPS + 1) if played[step]] or [*range(2, _FLOURISH_STEPS + 1, 2)]
+    return [step for step in steps if played[step]] or [step for step in steps if step % 2 == 0]
 
 
 def _nearest(chord: int, pitch: int) -> int:

@@ -31,7 +31,7 @@ class Kit(NamedTuple):
     swaps: Mapping[int, int] = _NONE  # the drum that is struck in place of each on the sheet
     steady: Mapping[int, tuple[int, ...]] = _NONE  # drums that keep to these steps, whatever the sheet says
     ghosts: tuple[int, ...] = ()  # steps on which a hi-hat is just touched
-    fill: tuple[int, ...] = (*[SNARE] * 5, HIGH_TOM, MIDDLE_TOM, FLOOR_TOM)
+    fill: tuple[int, ...] = (SNARE, HIGH_TOM, MIDDLE_TOM, FLOOR_TOM)
     cymbal: int = CRASH
 
 

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cutscore.composer.cues import Cues
-from cutscore.composer.sheet import STEPS, STEPS_PER_BEAT
+from cutscore.composer.sheet import STEPS
 from cutscore.composer.tempo import Pulse
 from cutscore.core import Floats, Ints
-from cutscore.plan import BEATS_PER_BAR
 
 THEME_BARS = 8
 NO_THEME = -1
@@ -55,7 +54,7 @@ class Form(NamedTuple):
     passages: tuple[Passage, ...]
     energy: Floats  # (bars,), from 0 to 1
     accents: Floats  # (bars, STEPS): above 0 where a note must start, and 1 for the heaviest
-    peak: int | None  # the step, from the start, of the accent that the music builds up to
+    peak: int | None  # the played step, from the start, of the accent that the music builds up to
 
 
 def lay_out(cues: Cues, pulse: Pulse) -> Form:
@@ -64,7 +63,7 @@ def lay_out(cues: Cues, pulse: Pulse) -> Form:
     motion = cues.motion_between(lines[:-1], lines[1:])
     last = pulse.bars - 1
     opening = next(bars for least, bars in _OPENING_BARS if pulse.bars >= least)
-    has_cut = np.isin(np.arange(len(lines)) * BEATS_PER_BAR, pulse.cut_beats)
+    has_cut = np.isin(np.arange(len(lines)) * pulse.metre.beats, pulse.cut_beats)
     edges = _section_edges(_CUT_REWARD * has_cut + _CHANGE_REWARD * cues.change_at(lines), opening, last)
     energy = _energy(motion)
     themes = _themes([float(energy[start:end].mean()) for start, end in pairwise(edges)])
@@ -75,7 +74,9 @@ def lay_out(cues: Cues, pulse: Pulse) -> Form:
     ]
     accents = _accents(cues, pulse)
     kept = tuple(each for each in passages if each.end > each.start)
-    return Form(pulse, kept, energy, accents, _peak(cues, pulse, accents))
+    on_sheet = np.zeros((pulse.bars, STEPS))
+    on_sheet[:, pulse.metre.played] = accents
+    return Form(pulse, kept, energy, on_sheet, _peak(cues, pulse, accents))
 
 
 def _energy(motion: Floats) -> Floats:
@@ -121,29 +122,33 @@ def _themes(energies: list[float]) -> list[int]:
 
 
 def _accents(cues: Cues, pulse: Pulse) -> Floats:
-    """Every landed cut, and in each other bar the highest peak of saliency, if it is high and lies near an eighth."""
-    accents = np.zeros((pulse.bars, STEPS))
+    """Every landed cut, and in each other bar the highest peak of saliency, if it is high and lies near an eighth.
+
+    The result is (bars, played steps). Swing moves every other eighth, so there a peak must lie near a beat.
+    """
+    metre = pulse.metre
+    accents, grid = np.zeros((pulse.bars, metre.bar_steps)), metre.beat_steps if metre.is_swung else 2
     saliency = cues.saliency
     around = np.pad(saliency, 1, mode="edge")
     peaks = np.flatnonzero((saliency > around[:-2]) & (saliency >= around[2:]) & (saliency > _SALIENT))
     beats = np.interp(peaks / cues.rate, pulse.knot_seconds, pulse.knot_beats)
-    steps: Ints = np.round(beats * 2).astype(int) * (STEPS_PER_BEAT // 2)
-    is_heard = (np.abs(steps - beats * STEPS_PER_BEAT) < 0.6) & (steps < (pulse.bars - 1) * STEPS)
+    steps: Ints = np.round(beats * metre.beat_steps / grid).astype(int) * grid
+    is_heard = (np.abs(steps - beats * metre.beat_steps) < 0.6) & (steps < (pulse.bars - 1) * metre.bar_steps)
     weights = _CUT_ACCENT * (saliency[peaks] - _SALIENT) / (1 - _SALIENT)
     np.maximum.at(accents.reshape(-1), steps[is_heard], weights[is_heard])
-    accents *= np.arange(STEPS) == accents.argmax(axis=1, keepdims=True)
-    accents[pulse.cut_beats // BEATS_PER_BAR] = 0
+    accents *= np.arange(metre.bar_steps) == accents.argmax(axis=1, keepdims=True)
+    accents[pulse.cut_beats // metre.beats] = 0
 
     times = np.interp(pulse.cut_beats, pulse.knot_beats, pulse.knot_seconds)
-    accents.flat[pulse.cut_beats * STEPS_PER_BEAT] = np.minimum(_CUT_ACCENT + cues.change_at(times), 1)
+    accents.flat[pulse.cut_beats * metre.beat_steps] = np.minimum(_CUT_ACCENT + cues.change_at(times), 1)
     return accents
 
 
 def _peak(cues: Cues, pulse: Pulse, accents: Floats) -> int | None:
     """The accent at which the picture most comes alive, if any does."""
     steps = np.flatnonzero(accents[:-1])
-    steps = steps[steps >= _EARLIEST_PEAK_BAR * STEPS]
-    times = np.interp(steps / STEPS_PER_BEAT, pulse.knot_beats, pulse.knot_seconds)
+    steps = steps[steps >= _EARLIEST_PEAK_BAR * pulse.metre.bar_steps]
+    times = np.interp(steps / pulse.metre.beat_steps, pulse.knot_beats, pulse.knot_seconds)
     before, after = (cues.motion_between(start, start + _PEAK_SECONDS) for start in (times - _PEAK_SECONDS, times))
     merit = after + _PEAK_RISE * (after - before) + _PEAK_ACCENT * accents.flat[steps]
     merit += _PEAK_LATENESS * times / float(cues.duration)

@@ -8,8 +8,8 @@ import numpy as np
 import symusic
 
 from cutscore.core import Floats, Ints
-from cutscore.plan import BEATS_PER_BAR, Part, Score
-from cutscore.plan.score import Tonic
+from cutscore.plan import Part, Score
+from cutscore.plan.score import SIXTEENTHS_PER_BEAT, Tonic
 
 TICKS_PER_BEAT = 960
 VOLUME, PAN, EXPRESSION, SUSTAIN, REVERB = 7, 10, 11, 64, 91  # controller numbers
@@ -21,13 +21,14 @@ _SWELL_STEPS_A_BEAT = 8
 
 def midi_bytes(score: Score) -> bytes:
     """One track a part, with the key signature and a marker for each section."""
-    midi: Any = symusic.Score(TICKS_PER_BEAT)
-    midi.time_signatures.append(symusic.TimeSignature(0, BEATS_PER_BAR, 4))
+    quarters = SIXTEENTHS_PER_BEAT[score.metre] / 4  # a beat. MIDI counts ticks and tempo by the quarter note.
+    midi: Any = symusic.Score(round(TICKS_PER_BEAT / quarters))
+    midi.time_signatures.append(symusic.TimeSignature(0, *map(int, score.metre.split("/"))))
     is_minor = score.key.mode == "minor"
     sharps = ((get_args(Tonic).index(score.key.tonic) + 3 * is_minor) * 7 + 5) % 12 - 5
     midi.key_signatures.append(symusic.KeySignature(0, sharps, int(is_minor)))
     for tempo in score.tempo:
-        midi.tempos.append(symusic.Tempo(round(tempo.beat * TICKS_PER_BEAT), mspq=round(60e6 / tempo.bpm)))
+        midi.tempos.append(symusic.Tempo(round(tempo.beat * TICKS_PER_BEAT), mspq=round(60e6 / tempo.bpm / quarters)))
     for section in score.sections:
         midi.markers.append(symusic.TextMeta(round(section.beat * TICKS_PER_BEAT), section.name))
     for part in score.parts:

@@ -7,11 +7,13 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from cutscore.analysis.models.runtime import WEIGHTS, Network
+from cutscore.composer.outlines import PASSAGE, Outlines
 from cutscore.composer.tokens import ATTRIBUTES
 from cutscore.core import CutscoreError, Floats, Ints
 
 SHIPPED_WEIGHTS = WEIGHTS / "composer.safetensors"
 GRAPHS = ("step", "details")
+OUTLINES = "outlines"  # the tensor that holds their bytes
 
 
 def graph_path(weights: Path, graph: str) -> Path:
@@ -37,6 +39,10 @@ class Recurrence:
         try:
             with safe_open(weights, "numpy") as file:
                 metadata = file.metadata()
+                if "run" in metadata and OUTLINES not in file.keys():  # noqa: SIM118
+                    remedy = f"`cutscore train composer MIDI -o FOLDER --resume {weights.name}` brings it up to date"
+                    raise CutscoreError(f"{weights}: was trained before release 0.7.0; {remedy}")
+                self.outlines: Outlines = file.get_tensor(OUTLINES).view(PASSAGE)
                 networks = []
                 for graph in GRAPHS:
                     tensors = {name: file.get_tensor(name).astype(np.float32) for name in metadata[graph].split()}

@@ -1,28 +1,28 @@
-"""Steers the note Transformer: the mood's chords, a cadence, and pitches that can be played and do not clash."""
+"""Steers the note Transformer: chords in the outline's form, a cadence, and pitches that do not clash."""
 
 from functools import cache
 
 import numpy as np
 
 from cutscore.composer.arrangement import FRESH, Brief
-from cutscore.composer.chords import CHORD_TONES, NO_CHORD, scale_over
+from cutscore.composer.chords import CHORD_TONES, NO_CHORD, USUAL_CHORDS, scale_over
 from cutscore.composer.echoes import SAME_NOTES
-from cutscore.composer.form import HEAVY_ACCENT, THEME_BARS
+from cutscore.composer.form import HEAVY_ACCENT
 from cutscore.composer.parts import BASS, CRASH, DRUM_KIT, DRUMS, HARMONY, MELODY, PAD
 from cutscore.composer.rhythm_rules import Ruling, followed_bar, only
-from cutscore.composer.sheet import HALF_BAR, PHRASE_BARS, REGISTER_WIDTH, STEPS, VELOCITY_CLASSES, Sheet
+from cutscore.composer.sheet import HALF_BAR, LEAD_IN, PHRASE_BARS, REGISTER_WIDTH, STEPS, VELOCITY_CLASSES, Sheet
 from cutscore.composer.tokens import Place
 from cutscore.core import Floats
 
 _PITCH = np.arange(128)
 _CHORD = np.arange(NO_CHORD + 1)
+_IS_USUAL_CHORD = np.isin(_CHORD, USUAL_CHORDS)
 _ANY_LENGTH = only(np.arange(STEPS + 1) > 0)
-_LEGATO = _ANY_LENGTH - 0.6 * (np.arange(STEPS + 1) == 1)
 _SHADE = np.arange(VELOCITY_CLASSES) - VELOCITY_CLASSES // 2
 _IS_CHORD_TONE = CHORD_TONES[:, _PITCH % 12]
-_RANGES = {BASS: (28, 55), HARMONY: (33, 84), PAD: (48, 86)}
+_RANGES = {BASS: (26, 57), HARMONY: (31, 88), PAD: (43, 88)}
+_CONSONANCE = {BASS: 0.0, HARMONY: 0.3, PAD: 0.7}  # added to the logit of a chord tone
 _MELODY_REACH = 11  # semitones either side of the register
-_MUDDY_BELOW = 48
 _IS_LOW_ROOT = (_CHORD[:, None] % 12 == _PITCH % 12) & (_PITCH > 37) & (_PITCH < 52)
 _LEADING_STEPS = 2  # before a half bar, in which a bass may lead on by a note from outside the key
 
@@ -33,28 +33,14 @@ def chord_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
         return int(sheet["chord"][brief.source[bar], 0])
     if bar == brief.last_bar - 1 and brief.theme_bar[bar] > 0:
         return tonality.cadence[0]
-    if brief.theme_bar[bar] == 0 and brief.theme[bar] <= 0:
-        return tonality.tonic
-    bias = _mood_chords(brief)
-    # Left alone, the model may stay on one chord for good.
-    recent = sheet["chord"][bar - 2 : bar]
-    bias[recent[-1, 1]] -= 1.5 * (recent == recent[-1, 1]).all()
-    if brief.theme_bar[bar] >= PHRASE_BARS:
-        bias[sheet["chord"][bar - PHRASE_BARS, 0]] += 2.0
-    if brief.theme_bar[bar] == THEME_BARS - 1:
-        bias[list(tonality.cadence)] += 1.0
-    return bias
+    return tonality.tonic if bar == LEAD_IN else _chord_bias(brief, sheet, bar, 0)
 
 
 def late_chord_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
     bar = place.bar
     if brief.source[bar] != FRESH:
         return int(sheet["chord"][brief.source[bar], 1])
-    if bar == brief.last_bar - 1:
-        return brief.character.tonality.cadence[1]
-    early, late = sheet["chord"][bar - PHRASE_BARS]
-    is_answer = brief.theme_bar[bar] >= PHRASE_BARS and early == sheet["chord"][bar, 0]
-    return _mood_chords(brief) + 1.0 * is_answer * (late == _CHORD)
+    return brief.character.tonality.cadence[1] if bar == brief.last_bar - 1 else _chord_bias(brief, sheet, bar, 1)
 
 
 def pitch_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
@@ -70,13 +56,11 @@ def pitch_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
         return _drum_bias(brief, place, below, voices_above)
     is_leading = role == BASS and step % HALF_BAR >= HALF_BAR - _LEADING_STEPS
     bias = _voicing_bias(role, chord, below, voices_above, is_leading)
-    if role == HARMONY:
-        # A figure that keeps to a few pitches soon drones.
-        heard = np.bincount(sheet["pitch"][bar - 4 : bar, role].ravel(), minlength=len(_PITCH))
-        bias = bias - 0.12 * np.minimum(heard, 10)
-    if step == 0 and not voice and (role == BASS or brief.ensemble.is_solo):
-        bias = bias + 1.0 * _IS_LOW_ROOT[chord]
-    return bias + _under_tune(tune, chord) if (tune := _tune_at(sheet, place)) else bias
+    if role == PAD and not voices_above and (before := _top_before(sheet, place)):
+        bias = bias + 0.7 * np.isin(_PITCH - before, (-2, -1, 1, 2))
+    if step == 0 and not voice and brief.ensemble.is_solo:
+        bias = bias + _IS_LOW_ROOT[chord]
+    return bias + _under_tune(tune + int(brief.lift[bar]), chord) if (tune := _tune_at(sheet, place)) else bias
 
 
 def duration_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
@@ -88,14 +72,23 @@ def duration_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
         return int(sheet["duration"][followed, role, step, 0])
     if role == DRUMS:
         return 1
-    # Once a part starts to cut its notes short, the model goes on doing so.
-    return _LEGATO if brief.character.is_legato or role == BASS else _ANY_LENGTH
+    return _ANY_LENGTH
 
 
 def velocity_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
     """Favours loud notes on accents, and keeps a pitched part near its usual level, which `perform` sets."""
     accent = brief.accents[place.bar, place.step] * (place.role != PAD)
     return 0.6 * accent * _SHADE - 0.04 * (place.role != DRUMS) * _SHADE**2
+
+
+def _chord_bias(brief: Brief, sheet: Sheet, bar: int, half: int) -> Ruling:
+    """A chord comes round again where the outline's did, and is a new one where that was. Else the model may stall."""
+    in_theme = np.flatnonzero(brief.theme[LEAD_IN : bar + 1].clip(0) == max(brief.theme[bar], 0)) + LEAD_IN
+    forms, chords = (each[in_theme].ravel()[: half - 2 or None] for each in (brief.chord_form, sheet["chord"]))
+    if (is_same := forms == brief.chord_form[bar, half]).any():
+        return int(chords[is_same][0])
+    before = sheet["chord"][bar + half - 1, 1 - half]
+    return only(_IS_USUAL_CHORD & ((before != _CHORD) | (not len(chords)))) - 2.5 * np.isin(_CHORD, chords)
 
 
 def _melody_bias(brief: Brief, sheet: Sheet, place: Place, chord: int) -> Floats:
@@ -116,9 +109,7 @@ def _voicing_bias(role: int, chord: int, below: int, voices_above: int, is_leadi
     lowest, highest = _RANGES[role]
     # Each voice above needs a third or so to find its own note in.
     in_reach = (max(lowest, below + 1) <= _PITCH) & (max(highest - 3 * voices_above, below + 4) >= _PITCH)
-    is_muddy = (below < _MUDDY_BELOW) & (below + 5 > _PITCH)
-    bias = only(in_reach & (scale_over(chord) | is_leading)) - 2.0 * is_muddy
-    return bias + _IS_CHORD_TONE[chord] if role == PAD else bias
+    return only(in_reach & (scale_over(chord) | is_leading)) + _CONSONANCE[role] * _IS_CHORD_TONE[chord]
 
 
 @cache
@@ -136,8 +127,10 @@ def _drum_bias(brief: Brief, place: Place, below: int, voices_above: int) -> Flo
     return bias
 
 
-def _mood_chords(brief: Brief) -> Floats:
-    return np.array([brief.character.tonality.chords.get(chord, -np.inf) for chord in range(len(_CHORD))])
+def _top_before(sheet: Sheet, place: Place) -> int:
+    """The highest pitch of the part's onset before this one, if that is in this bar or the last, or else 0."""
+    tops = sheet["pitch"][place.bar - 1 : place.bar + 1, place.role].max(axis=2).ravel()[: STEPS + place.step]
+    return next((pitch for pitch in reversed(tops.tolist()) if pitch), 0)
 
 
 def _tune_at(sheet: Sheet, place: Place) -> int:

@@ -1,17 +1,28 @@
 """Fills in the sheets of several candidates together, one token of each at a time."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from cutscore.composer import note_rules, rhythm_rules
-from cutscore.composer.arrangement import Brief
+from cutscore.composer.arrangement import Brief, aim_of
 from cutscore.composer.context import context_at, hints_at
 from cutscore.composer.ending import write_ending
 from cutscore.composer.model import COLUMNS, Recurrence
+from cutscore.composer.parts import MELODY
 from cutscore.composer.rhythm_rules import Ruling
 from cutscore.composer.sheet import LEAD_IN, Sheet
-from cutscore.composer.tokens import ATTRIBUTES, BAR_TOKEN, KINDS, UNUSED, Place, Places, places_to_fill, write
+from cutscore.composer.tokens import (
+    ATTRIBUTES,
+    BAR_TOKEN,
+    KINDS,
+    PART_TOKEN,
+    UNUSED,
+    Place,
+    Places,
+    places_to_fill,
+    write,
+)
 from cutscore.core import Floats, Progress
 
 Rules = Mapping[str, Callable[[Brief, Sheet, Place], Ruling]]  # by the name of the attribute
@@ -34,12 +45,12 @@ _ATTRIBUTES_OF_KIND = [[index for index, each in enumerate(ATTRIBUTES) if each.k
 
 
 def sample_sheets(model: Recurrence, briefs: Sequence[Brief], rules: Rules, progress: Progress) -> list[Sheet]:
-    """A finished sheet for each of `briefs`, which must have one form."""
+    """A finished sheet for each of `briefs`."""
     # The sheets lie end to end, so that one look-up serves them all.
-    joined, count, length = np.concatenate([brief.blank for brief in briefs]), len(briefs), len(briefs[0].blank)
-    sheets = np.split(joined, count)
-    to_fill = [places_to_fill(sheet) for sheet in sheets]
-    first_bars = np.arange(count) * length
+    joined, count = np.concatenate([brief.blank for brief in briefs]), len(briefs)
+    first_bars = np.cumsum([0, *(len(brief.blank) for brief in briefs[:-1])])
+    sheets = np.split(joined, first_bars[1:])
+    to_fill = [_aimed_places(brief, sheet) for brief, sheet in zip(briefs, sheets, strict=True)]
     tokens = np.full((count, len(ATTRIBUTES)), UNUSED)
     places = [Place(BAR_TOKEN, LEAD_IN, 0, 0, 0)] * count
 
@@ -58,7 +69,7 @@ def sample_sheets(model: Recurrence, briefs: Sequence[Brief], rules: Rules, prog
         places = [upcoming.get(candidate, place) for candidate, place in enumerate(places)]
         kinds, bars, roles, steps, voices = np.array(places).T
         if kinds[0] == BAR_TOKEN:
-            progress("Composing", places[0].bar - LEAD_IN, length - LEAD_IN)
+            progress("Composing", places[0].bar - LEAD_IN, len(sheets[0]) - LEAD_IN)
         batch: Places = Place(kinds, bars + first_bars, roles, steps, voices)
         logits = model.leads(context_at(joined, batch, tokens))
         tokens.fill(UNUSED)
@@ -70,8 +81,18 @@ def sample_sheets(model: Recurrence, briefs: Sequence[Brief], rules: Rules, prog
             for attribute in _ATTRIBUTES_OF_KIND[place.kind][1:]:
                 draw(candidate, attribute, logits)
     for brief, sheet in zip(briefs, sheets, strict=True):
+        tune = sheet["pitch"][:, MELODY]
+        tune += (tune > 0) * brief.lift[:, None, None]
         write_ending(brief, sheet)
     return sheets
+
+
+def _aimed_places(brief: Brief, sheet: Sheet) -> Iterator[Place]:
+    """The places to fill. A part is given its aim as its turn comes, since that depends on the parts before it."""
+    for place in places_to_fill(sheet):
+        if place.kind == PART_TOKEN:
+            sheet["aim"][place.bar, place.role] = aim_of(brief, sheet, place.bar, place.role)
+        yield place
 
 
 def _drawn(logits: Floats, least_odds: float, rng: np.random.Generator) -> int:

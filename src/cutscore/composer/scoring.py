@@ -9,6 +9,7 @@ from cutscore.analysis.sound.features import sound_features
 from cutscore.analysis.sound.spectrum import SAMPLE_RATE as ANALYSIS_RATE, spectrum_of
 from cutscore.composer.composing import compose_candidates
 from cutscore.composer.cues import Cues
+from cutscore.composer.metres import metre_of
 from cutscore.composer.styles import default_style
 from cutscore.composer.synthesis import audition
 from cutscore.core import Floats, Progress
@@ -56,7 +57,14 @@ def best_score(
     assert options.mood, "`with_mood` chooses one"
     mood, style, seed = options.mood, options.style, options.seed or 0
     candidates = compose_candidates(
-        cues, mood=mood, style=style, seed=seed, count=count, weights=weights, progress=progress
+        cues,
+        mood=mood,
+        style=style,
+        metre=metre_of(options),
+        seed=seed,
+        count=count,
+        weights=weights,
+        progress=progress,
     )
     length = float(cues.duration)
     start = max((length - _AUDITION_SECONDS) / 2, 0)

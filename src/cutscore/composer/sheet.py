@@ -1,15 +1,19 @@
 """The sheet: music as the model reads and writes it, one record a bar.
 
-A sheet is in 4/4 on a grid of sixteenths, in C major or A minor, with one part for each role. The training corpus is
-one long sheet, and a candidate is a sheet that is filled in token by token.
+A sheet has sixteen steps a bar, is in C major or A minor, and has one part for each role. The training corpus is one
+long sheet, and a candidate is a sheet that is filled in token by token.
 """
+
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cutscore.composer.chords import NO_CHORD
 from cutscore.composer.echoes import ECHO_LAGS
+from cutscore.composer.manners import CHORD_TRAITS, PART_TRAITS
 from cutscore.composer.parts import ROLES, VOICES
+from cutscore.plan import Signature
 
 type Sheet = NDArray[np.void]
 
@@ -27,6 +31,11 @@ PROGRESS_CLASSES = 20
 MOST_BARS_LEFT = 8
 PHRASE_BARS = 4
 REGISTER_WIDTH = 3  # semitones
+MOST_AIM = 48  # notes of one part in a bar
+
+SIGNATURES = get_args(Signature)
+STEPS_PLAYED = np.array([np.arange(STEPS) < end for end in (STEPS, 12)] + [np.arange(STEPS) % HALF_BAR < 6])
+"""(SIGNATURES, STEPS). 3/4 leaves out the last beat, and 6/8 the last eighth of each half."""
 
 _PARTS = (len(ROLES),)
 _NOTES = (len(ROLES), STEPS, VOICES)
@@ -34,13 +43,17 @@ BAR = np.dtype(
     [
         # Given to the model.
         ("minor", "i1"),
+        ("signature", "i1"),
         ("tempo", "i1"),  # class by TEMPO_EDGES
         ("phrase", "i1"),  # 0 opens a phrase, PHRASE_BARS - 1 closes it
         ("progress", "i1"),
         ("bars_left", "i1"),
         ("playing", "?", _PARTS),
         ("instrument", "i1", _PARTS),
-        ("register", "i1", _PARTS),  # the part's mean pitch // REGISTER_WIDTH
+        ("register", "i1", _PARTS),  # the part's mean pitch in the passage // REGISTER_WIDTH
+        ("manner", "i1", (len(ROLES), len(PART_TRAITS))),
+        ("chord_manner", "i1", (len(CHORD_TRAITS),)),
+        ("aim", "i1", _PARTS),  # about how many notes the part plays
         # Drawn from it.
         ("chord", "i1", (2,)),  # one for each half of the bar
         ("echo", "i1", _PARTS),

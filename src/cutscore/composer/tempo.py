@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cutscore.composer.cues import Cues
+from cutscore.composer.metres import Metre
 from cutscore.core import Floats, Ints
-from cutscore.plan import BEATS_PER_BAR
 
 MOST_BEND = 0.058
 """How far the tempo may stray from its mean, as a share of it."""
@@ -29,6 +29,7 @@ _OFF_CENTRE_COST = 0.1  # for each cut, at the far end of the mood's range
 class Pulse(NamedTuple):
     """A tempo map. The tempo is constant between its knots, which start at beat 0 and end with the video."""
 
+    metre: Metre
     knot_beats: Floats
     knot_seconds: Floats
     cut_beats: Ints  # the beats on which cuts land
@@ -39,7 +40,7 @@ class Pulse(NamedTuple):
 
     @property
     def bars(self) -> int:
-        return -(-self.beats // BEATS_PER_BAR)
+        return -(-self.beats // self.metre.beats)
 
     @property
     def mean_tempo(self) -> float:
@@ -47,20 +48,20 @@ class Pulse(NamedTuple):
 
     def bar_lines(self) -> Floats:
         """The time at which each bar starts, and then the end: (bars + 1,)."""
-        return np.interp(np.arange(self.bars + 1) * BEATS_PER_BAR, self.knot_beats, self.knot_seconds)
+        return np.interp(np.arange(self.bars + 1) * self.metre.beats, self.knot_beats, self.knot_seconds)
 
 
-def fit_pulse(cues: Cues, tempo_range: tuple[float, float]) -> Pulse:
+def fit_pulse(cues: Cues, tempo_range: tuple[float, float], metre: Metre) -> Pulse:
     """The best of several mean tempi within the range, leaning to its fast end for a busy or aroused video.
 
-    The last bar has three or four beats, so that the final chord has time to ring.
+    The range is that for 4/4. The last bar is whole or has three beats, so that the final chord has time to ring.
     """
-    slowest, fastest = tempo_range
+    slowest, fastest = np.multiply(tempo_range, metre.pace)
     seconds = float(cues.duration)
     liveliness = np.clip(0.5 * cues.motion.mean() + 0.25 * (cues.arousal + 1), 0, 1)
     wanted = slowest + liveliness * (fastest - slowest)
-    counts = np.arange(3, int(seconds * fastest / 60) + 2 * BEATS_PER_BAR)
-    counts = counts[np.isin(counts % BEATS_PER_BAR, (0, BEATS_PER_BAR - 1))]
+    counts = np.arange(1, int(seconds * fastest / 60) + 2 * metre.beats)
+    counts = counts[np.isin(counts % metre.beats, (0, 3))]
     tempi = 60 * counts / seconds
     outside = np.maximum(slowest - tempi, tempi - fastest).clip(0)
     counts = counts[outside == outside.min()]
@@ -71,12 +72,12 @@ def fit_pulse(cues: Cues, tempo_range: tuple[float, float]) -> Pulse:
         off_centre = (pulse.mean_tempo - wanted) / (fastest - slowest)
         return float(reward - _OFF_CENTRE_COST * (len(cues.cuts) + 1) * off_centre**2)
 
-    return max((_land_cuts(cues, int(beats)) for beats in counts), key=merit)[1]
+    return max((_land_cuts(cues, int(beats), metre) for beats in counts), key=merit)[1]
 
 
-def _land_cuts(cues: Cues, beats: int) -> tuple[float, Pulse]:
+def _land_cuts(cues: Cues, beats: int, metre: Metre) -> tuple[float, Pulse]:
     """The best path of knots through exactly `beats` beats, and its reward, by dynamic programming over the cuts."""
-    beat, second, reward = _knots(cues, beats)
+    beat, second, reward = _knots(cues, beats, metre.beats)
     mean_rate = beats / float(cues.duration)
     choices = beat.shape[1]
     total = np.full(beat.shape, -np.inf)
@@ -96,10 +97,10 @@ def _land_cuts(cues: Cues, beats: int) -> tuple[float, Pulse]:
     landed = [knot for knot in path if reward.flat[knot] > 0]
     # Only landed cuts need be knots: the tempo between two of them is a mean of tempi that were allowed.
     kept = [path[0], *landed, path[-1]]
-    return float(total[-1, 0]), Pulse(beat.flat[kept], second.flat[kept], beat.flat[landed].astype(int))
+    return float(total[-1, 0]), Pulse(metre, beat.flat[kept], second.flat[kept], beat.flat[landed].astype(int))
 
 
-def _knots(cues: Cues, beats: int) -> tuple[Floats, Floats, Floats]:
+def _knots(cues: Cues, beats: int, bar_beats: int) -> tuple[Floats, Floats, Floats]:
     """Beat, time and reward of the knots that the start, each cut and the end may take: (cuts + 2, choices)."""
     seconds, cuts = float(cues.duration), cues.inner_cuts()
     steady = cuts[:, None] * beats / seconds
@@ -109,7 +110,7 @@ def _knots(cues: Cues, beats: int) -> tuple[Floats, Floats, Floats]:
     is_spaced = np.diff(cuts, prepend=-np.inf) >= _SPACED_SECONDS
     on_downbeat = _DOWNBEAT_REWARD + _TURNING_POINT_REWARD * cues.change_at(cuts)
     reward = np.where(is_spaced, 1, _CROWDED_CUT_REWARD)[:, None] * (
-        1 + (beat % BEATS_PER_BAR == 0) * on_downbeat[:, None] - _SLACK_COST * (slack != 0)
+        1 + (beat % bar_beats == 0) * on_downbeat[:, None] - _SLACK_COST * (slack != 0)
     )
     reward[(beat <= 0) | (beat >= beats)] = -np.inf
 

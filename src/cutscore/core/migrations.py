@@ -50,7 +50,7 @@ def migrate_library(connection: sqlite3.Connection) -> None:
 
 def plan_version(version: object) -> object:
     """Each format only adds to the one before, and what it adds does nothing if left out, so older plans are valid."""
-    return 5 if version in (1, 2, 3, 4) else version
+    return 6 if version in (1, 2, 3, 4, 5) else version
 
 
 def migrate_step(step: Any) -> Any:

@@ -11,6 +11,7 @@ from cutscore.analysis.speech.sentences import sentence_bounds
 from cutscore.analysis.speech.voice_activity import shipped_network, speech_odds
 from cutscore.composer.composing import check_duration, usual_tempo
 from cutscore.composer.dialogue import fitted_to
+from cutscore.composer.metres import metre_of
 from cutscore.composer.reading import cues_of_edit
 from cutscore.composer.scoring import best_score
 from cutscore.core import Progress, TimeRange, log
@@ -61,8 +62,9 @@ def plans_to_score(editor: Editor, options: ScoreOptions, progress: Progress) ->
     length = editor.options.length or min(editor.usable_seconds, _USUAL_SCORE_SECONDS)
     check_duration(Fraction(length), "the video")
     assert options.mood, "`with_mood` chooses one"
-    tempo = usual_tempo(options.mood, options.style, ranker.arousal)
-    rhythm = even_rhythm(tempo, story.rate, _frames(editor, length), editor.options.pace)
+    metre = metre_of(options)
+    tempo = usual_tempo(options.mood, options.style, metre, ranker.arousal)
+    rhythm = even_rhythm(tempo, metre.beats, story.rate, _frames(editor, length), editor.options.pace)
     for edit, seed in zip(editor.edits(Music(length, rhythm)), editor.seeds, strict=True):
         frames = [subclip.frames for subclip in edit.subclips]
         starts = [float(frame / story.rate) for frame in accumulate(frames[:-1], initial=0)]

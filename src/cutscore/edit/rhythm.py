@@ -104,11 +104,11 @@ def song_rhythm(song: SongAnalysis, heard: Sequence[TimeRange], rate: Fraction, 
     return Rhythm(rate, at, weakness, opens_section, energy, _shot_seconds(energy, pace), segments)
 
 
-def even_rhythm(tempo: float, rate: Fraction, frames: int, pace: float) -> Rhythm:
-    """Bars of four at about `tempo` that build and then settle, for an edit whose music is yet to be written."""
-    beats = 4 * max(round(frames / rate * tempo / 240), 1)
+def even_rhythm(tempo: float, bar_beats: int, rate: Fraction, frames: int, pace: float) -> Rhythm:
+    """Bars at about `tempo` that build and then settle, for an edit whose music is yet to be written."""
+    beats = bar_beats * max(round(frames / rate * tempo / 60 / bar_beats), 1)
     at, first = np.unique(np.round(np.linspace(0, frames, beats + 1)).astype(int), return_index=True)
-    weakness = np.array([_DOWNBEAT, _BEAT, _HALF_BAR, _BEAT])[first % 4]
+    weakness = np.array([_DOWNBEAT, _BEAT, _HALF_BAR if bar_beats == 4 else _BEAT, _BEAT])[first % bar_beats]
     energy = np.interp(at[:-1] / frames, (0, 0.7, 1), (0.25, 0.8, 0.3))
     nothing = np.zeros(len(at), bool)
     return Rhythm(rate, at, weakness, nothing, energy, _shot_seconds(energy, pace), np.zeros(len(energy), int))

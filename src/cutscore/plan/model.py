@@ -14,7 +14,7 @@ from cutscore.plan.score import Score
 from cutscore.plan.shot import OwnSound, Placement, Shot
 from cutscore.plan.values import Duration, Exact, Share, Source, Switch, Value, optional
 
-FORMAT_VERSION: Final = 5
+FORMAT_VERSION: Final = 6
 
 
 def _playable_rate(value: Fraction) -> Fraction:
@@ -105,7 +105,7 @@ class VisibleShot(NamedTuple):
 
 
 class Plan(Value):
-    version: Annotated[Literal[5], BeforeValidator(plan_version)] = FORMAT_VERSION
+    version: Annotated[Literal[6], BeforeValidator(plan_version)] = FORMAT_VERSION
     picture: Picture
     title: Title | None = optional(None)
     look: Look = optional("clean")

@@ -1,6 +1,6 @@
 """A score: the composed music of a plan, as a value that a person can read and edit.
 
-Musical time is counted in beats from the start, four to a bar. Only the tempo map ties it to seconds.
+Musical time is counted in beats from the start. Only the tempo map ties it to seconds.
 """
 
 from collections.abc import Iterable
@@ -14,13 +14,16 @@ from pydantic import Field, model_validator
 from cutscore.core import Floats, limits
 from cutscore.plan.values import Exact, Share, Source, Value, optional
 
-BEATS_PER_BAR = 4
 MOST_PARTS = 15  # MIDI has sixteen channels, and one is kept for drums
 _MOST_ITEMS = 1_000_000
 
 Mood = Literal["happy", "tense", "sad", "calm"]
+Signature = Literal["4/4", "3/4", "6/8"]
 Role = Literal["melody", "bass", "harmony", "pad", "drums"]
 Tonic = Literal["C", "Db", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"]
+
+BEATS_PER_BAR: dict[Signature, int] = {"4/4": 4, "3/4": 3, "6/8": 2}
+SIXTEENTHS_PER_BEAT: dict[Signature, int] = {"4/4": 4, "3/4": 4, "6/8": 6}
 
 _Beat = Annotated[float, Field(ge=0, le=1_000_000, allow_inf_nan=False)]
 _Beats = Annotated[float, Field(gt=0, le=1_000, allow_inf_nan=False)]
@@ -127,6 +130,8 @@ class Score(Value):
     mood: Mood
     style: _Name
     key: Key
+    metre: Signature = optional("4/4")
+    """In 6/8 a beat is a dotted quarter note, so a bar has two."""
     soundfont: Source | None = optional(None)
     mix: Mix | None = optional(None)
     """Without one, the parts are played plainly, on the small bank unless there is a `soundfont`."""
@@ -146,7 +151,9 @@ class Score(Value):
 
     @property
     def name(self) -> str:
-        return f"a {self.mood} {self.style} score in {self.key.tonic} {self.key.mode}, {self.mean_tempo():.0f} BPM"
+        metre = "" if self.metre == "4/4" else f" {self.metre},"
+        key = f"{self.key.tonic} {self.key.mode}"
+        return f"a {self.mood} {self.style} score in {key},{metre} {self.mean_tempo():.0f} BPM"
 
     def seconds_at(self, beats: ArrayLike) -> Floats:
         """The time of each of `beats`."""
@@ -161,8 +168,12 @@ class Score(Value):
         return starts[change] + (np.asarray(seconds) - times[change]) / beat_seconds[change]
 
     def beat_times(self) -> Floats:
-        """The time of every beat before the end. Every fourth, from the first, is a downbeat."""
+        """The time of every beat before the end."""
         return self.seconds_at(np.arange(np.ceil(self.beats_at(float(self.duration)) - 0.01).clip(1).item()))
+
+    def bar_times(self) -> Floats:
+        """The time of every downbeat before the end."""
+        return self.beat_times()[:: BEATS_PER_BAR[self.metre]]
 
     def mean_tempo(self) -> float:
         """Beats a minute over the whole score."""

@@ -10,14 +10,14 @@ from cutscore.core import CutscoreError, PlanError, TimeRange, log
 from cutscore.media.audio import song_samples, song_tags, window
 from cutscore.media.photos import is_photo, photo_facts
 from cutscore.media.video import opened_video
-from cutscore.plan import BEATS_PER_BAR, Plan, Score, Song
+from cutscore.plan import Plan, Score, Song
 from cutscore.plan.shot import OwnSound
 from cutscore.rendering.text.drawing import check_title
 
 _COUNTING_RATE = 8000  # Samples a second, when a song is decoded only to find its length.
 _SLACK_SECONDS = Fraction(1, 10)  # Decoders differ a little on where a song ends.
 _AFTER_SONG_SECONDS = 1  # A splice may end the song this long before the picture.
-_AFTER_NOTES_BEATS = BEATS_PER_BAR  # The last chord rings out for this long.
+_AFTER_NOTES_BEATS = 4  # The last chord rings out for this long.
 _LEAST_SMOOTH_RATE = Fraction(24)  # Different frames a second, as in a cinema.
 _UNSEEN_SHORTFALL = Fraction(99, 100)  # Of that rate. It lets 23.976 pass for 24.
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import ValidationInfo, field_validator, model_validator
 
 from cutscore.core import UsageError, limits
-from cutscore.plan import Look, Mood
+from cutscore.plan import Look, Mood, Signature
 from cutscore.request.base import Options, argument, option, switch
 from cutscore.request.dates import Earliest, Latest
 from cutscore.request.values import (
@@ -65,7 +65,7 @@ class SongOptions(SongFilter):
     about: Text | None = option(
         None, "TEXT", "The occasion, or the kind of music, in words.", max_length=limits.MOST_ABOUT_CHARACTERS
     )
-    occasion: bool = switch("Recognise the occasion, and choose a song that suits it.", default=True)
+    occasion: bool = switch("Recognise the occasion, and choose or compose music that suits it.", default=True)
     words: bool | None = switch("Match titles and lyrics. By default, if a song has lyrics.", default=None)
     like: OptionalPaths = option((), "SONG", "Favour songs of this one's kind. It repeats.", repeats=True)
     taste: bool = switch("Go by the songs that you have picked and refused.", default=True)
@@ -92,8 +92,16 @@ class ScoreOptions(Options):
     style: Annotated[Style, ANY_CASE] | None = option(
         None, "S", f"For a score: {', '.join(STYLES[:-1])} or {STYLES[-1]}."
     )
+    metre: Signature | None = option(None, "N/N", "For a score: 4/4, 3/4 or 6/8. By default 4/4.")
+    swing: bool = switch("Play a score's eighths long and short, as in jazz.")
     soundfont: AbsolutePath | None = option(None, "SF2", "A General MIDI bank to play a score on.")
     seed: Whole | None = SEED
+
+    @model_validator(mode="after")
+    def _check_swing(self) -> Self:
+        if self.swing and self.metre == "6/8":
+            raise UsageError("--swing is for 4/4 and 3/4, since 6/8 already has three eighths to a beat")
+        return self
 
 
 class EncodeOptions(Options):
@@ -181,8 +189,9 @@ class MakeRequest(EditOptions, ScoreOptions, SongOptions):
 
     @model_validator(mode="after")
     def _check_music(self) -> Self:
-        if self.has_songs and (self.style or self.soundfont):
-            raise UsageError("--style and --soundfont are for a composed score; leave out --music and --library")
+        if self.has_songs and (self.style or self.metre or self.swing or self.soundfont):
+            names = "--style, --metre, --swing and --soundfont"
+            raise UsageError(f"{names} are for a composed score; leave out --music and --library")
         if not self.has_songs and (self.but(mood=None).is_filtering or self.about or self.words or self.like):
             raise UsageError("--about, --like, --words and the filters choose among songs; add --music or --library")
         if not self.has_songs and self.editor == "paper":

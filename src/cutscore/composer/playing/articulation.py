@@ -8,14 +8,14 @@ from cutscore.composer.chords import CHORD_TONES
 from cutscore.composer.midi import next_of_same_pitch
 from cutscore.composer.parts import BASS, HARMONY, MELODY
 from cutscore.composer.playing.line import Chart, Line, following
-from cutscore.composer.sheet import HALF_BAR, STEPS, STEPS_PER_BEAT
+from cutscore.composer.playing.timing import beats_at
 from cutscore.core import Floats
 from cutscore.plan.score import Pedal
 
 _LEFT_HAND_BELOW, _HELD_STEPS = 50, 6
 _MOST_OVERHANG = 2  # steps into a chord that a note does not belong to
 _OVERLAP, _DETACHMENT = 0.3, 0.2  # steps
-_LONGEST_TIE = 4 * STEPS
+_LONGEST_TIE_BARS = 4
 # In steps. The pedal comes up as a chord is struck, and goes down again once the last one is damped.
 _PEDAL_LAG, _PEDAL_LIFT = 0.8, 0.05
 
@@ -27,7 +27,9 @@ def without_clashes(line: Line, role: int, chart: Chart, *, is_legato: bool) -> 
     if role in (MELODY, BASS):
         end = np.minimum(end, following(np.append(start, chart.length), start))
     elif role == HARMONY and is_legato:
-        is_held = (pitch < _LEFT_HAND_BELOW) & (start % HALF_BAR == 0) & CHORD_TONES[chart.chord[start], pitch % 12]
+        is_held = (
+            (pitch < _LEFT_HAND_BELOW) & np.isin(start, chart.halves) & CHORD_TONES[chart.chord[start], pitch % 12]
+        )
         end = np.where(is_held, np.maximum(end, start + _HELD_STEPS), end)
     fits_next = CHORD_TONES[chart.chord.take(next_chord, mode="clip"), pitch % 12]
     end = np.where(fits_next | (end <= next_chord + _MOST_OVERHANG), end, next_chord)
@@ -39,11 +41,12 @@ def without_clashes(line: Line, role: int, chart: Chart, *, is_legato: bool) -> 
 def tied(line: Line, chart: Chart) -> Line:
     """The line with a held note that is struck again on a bar line carried through instead, unless that is accented."""
     line, is_kept = line.copy(), np.ones(len(line), bool)
+    bar = chart.metre.bar_steps
     held: dict[tuple[int, float], int] = {}  # by pitch and end
     for note, (step, steps, pitch, _) in enumerate(line.tolist()):
         first = held.pop((pitch, step), None)
-        may_tie = step % STEPS == 0 and step < chart.last_bar and not chart.accent[step]
-        if first is not None and may_tie and STEPS <= line["steps"][first] <= _LONGEST_TIE - steps and steps == STEPS:
+        may_tie = step % bar == 0 and steps == bar and step < chart.last_bar and not chart.accent[step]
+        if first is not None and may_tie and bar <= line["steps"][first] <= (_LONGEST_TIE_BARS - 1) * bar:
             line["steps"][first] += steps
             is_kept[note] = False
         held[pitch, step + steps] = note if is_kept[note] or first is None else first
@@ -58,15 +61,16 @@ def touch(line: Line, *, is_slurred: bool) -> Floats:
 
 def pedalling(notes: Line, chart: Chart, *, is_legato: bool) -> tuple[Pedal, ...]:
     """A press for each chord of each bar, or of each half bar in quick music, in which there are `notes` to hold."""
-    edges = np.union1d(chart.changes, np.arange(0, chart.length, STEPS if is_legato else HALF_BAR))
+    bar = chart.metre.bar_steps
+    edges = np.union1d(chart.changes, chart.halves[:: 2 if is_legato else 1])
     start, end = notes["step"], notes["step"] + notes["steps"]
     presses = []
     for first, stop in pairwise(edges.tolist()):
-        before, inside, after = start.searchsorted((first - STEPS, first, stop))
+        before, inside, after = start.searchsorted((first - bar, first, stop))
         ends = end[before:inside]
         # It waits for notes that hang over from the chord before.
         down = float(ends[ends <= first + _MOST_OVERHANG].max(initial=first)) + _PEDAL_LAG
         up = stop + _PEDAL_LIFT * (stop < chart.length)
         if after > inside and up > down:
-            presses.append(Pedal(round(down / STEPS_PER_BEAT, 3), round((up - down) / STEPS_PER_BEAT, 3)))
-    return tuple(presses)
+            presses.append((down, up))
+    return tuple(Pedal(round(down, 3), round(up - down, 3)) for down, up in beats_at(np.array(presses), chart).tolist())

@@ -7,7 +7,7 @@ from cutscore.composer.ensemble import Ensemble
 from cutscore.composer.parts import BASS, DRUMS, HARMONY
 from cutscore.composer.playing.drumming import with_fill
 from cutscore.composer.playing.line import Chart, Line, following, line_of, merged
-from cutscore.composer.sheet import HALF_BAR, STEPS
+from cutscore.composer.sheet import HALF_BAR
 from cutscore.core import Floats, Ints
 
 _HIT_STRESS = 12
@@ -16,9 +16,11 @@ _LOWEST_ROOT, _TRIAD = 33, np.arange(55, 67)  # pitches
 _BUILD_BARS, _BUILD = (-3, -2, 0, 0.5, 3), (0, -0.4, 1, 0.5, 0)
 
 
-def build_at(steps: Ints | Floats, peak: int | None) -> Floats:
+def build_at(steps: Ints | Floats, chart: Chart, peak: int | None) -> Floats:
     """How far above their usual strength the players are on each of `steps`, from -1 to 1."""
-    return np.zeros(len(steps)) if peak is None else np.interp((steps - peak) / STEPS, _BUILD_BARS, _BUILD)
+    if peak is None:
+        return np.zeros(len(steps))
+    return np.interp((steps - peak) / chart.metre.bar_steps, _BUILD_BARS, _BUILD)
 
 
 def with_hit(

@@ -7,7 +7,6 @@ from cutscore.composer.form import HEAVY_ACCENT
 from cutscore.composer.parts import BASS, DRUMS, MELODY, PAD
 from cutscore.composer.playing.climax import build_at
 from cutscore.composer.playing.line import Chart, Line
-from cutscore.composer.sheet import STEPS, STEPS_PER_BEAT
 from cutscore.core import Floats, Ints
 from cutscore.plan.score import Swell
 
@@ -32,7 +31,7 @@ def velocities(line: Line, role: int, chart: Chart, brief: Brief, *, can_swell: 
         np.interp(energy, (0, 1), brief.character.velocity)
         + line["stress"]
         + _PHRASE_DEPTH * _arch(chart.phrase[step]) * (role not in (BASS, DRUMS) and not can_swell)
-        + _BUILD_DEPTH * build_at(step, brief.form.peak)
+        + _BUILD_DEPTH * build_at(step, chart, brief.form.peak)
         + _ACCENT * (chart.accent[step] > HEAVY_ACCENT) * (role != PAD)
         + {MELODY: _MELODY_LIFT, DRUMS: _DRUM_LIFT}.get(role, 0)
         + brief.rng.normal(0, _UNEVENNESS, len(line))
@@ -42,17 +41,17 @@ def velocities(line: Line, role: int, chart: Chart, brief: Brief, *, can_swell: 
 
 def swells(line: Line, chart: Chart, peak: int | None) -> tuple[Swell, ...]:
     """The expression on each beat that the line sounds on: it follows the phrase, the build and each long note."""
-    steps = np.arange(0, chart.length, STEPS_PER_BEAT)
+    bar, steps = chart.metre.bar_steps, np.arange(0, chart.length, chart.metre.beat_steps)
     latest = line[(line["step"].searchsorted(steps, "right") - 1).clip(0)]
     through = (steps - latest["step"]) / latest["steps"]
     expression = (
         _USUAL_EXPRESSION
         + _PHRASE_SWELL * _arch(chart.phrase[steps])
-        + _BUILD_SWELL * build_at(steps, peak)
+        + _BUILD_SWELL * build_at(steps, chart, peak)
         + _NOTE_SWELL * _arch(through.clip(0, 1)) * (latest["steps"] >= _SWELLING_STEPS) * (steps < chart.last_bar)
     )
-    is_heard = (steps > latest["step"] - STEPS) & (steps < latest["step"] + latest["steps"] + STEPS)
-    beats, values = steps[is_heard] / STEPS_PER_BEAT, expression[is_heard].round().clip(max=127).astype(int)
+    is_heard = (steps > latest["step"] - bar) & (steps < latest["step"] + latest["steps"] + bar)
+    beats, values = steps[is_heard] / chart.metre.beat_steps, expression[is_heard].round().clip(max=127).astype(int)
     return tuple(map(Swell, beats.tolist(), values.tolist(), strict=True))
 
 

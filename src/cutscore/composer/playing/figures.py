@@ -7,32 +7,32 @@ import numpy as np
 from cutscore.composer.chords import MINOR, scale_over
 from cutscore.composer.ensemble import Figure
 from cutscore.composer.playing.line import Chart, Line, line_of, merged
-from cutscore.composer.sheet import STEPS, STEPS_PER_BEAT
 from cutscore.core import Floats, Ints
 
 _LIGHT_STROKE = 3  # the highest notes, which are all that a guitar's stroke off the beat catches
 _FULL_CHORD = 5  # notes, from which a figure is a guitar's strum
-_STRESSES = np.array([5, -9, -4, -9])  # by sixteenth of the beat
+_STRESSES = np.array([5, -9, -4, -9, -4, -9])  # by sixteenth of the beat
 
 
 def figured(written: Line, figure: Figure, chart: Chart, energy: Floats) -> Line:
     """The figure in each bar but the last in which the harmony has notes, as busy as that bar's `energy` (bars,)."""
-    bars = np.unique(written["step"][written["step"] < chart.last_bar] // STEPS).tolist()
+    metre = chart.metre
+    bars = np.unique(written["step"][written["step"] < chart.last_bar] // metre.bar_steps).tolist()
     is_required = chart.accent > 0
     is_required[chart.changes[:-1]] = True
     lines = [written[written["step"] >= chart.last_bar]]
     for bar in bars:
         rhythm = figure.rhythms[min(int(energy[bar] * len(figure.rhythms)), len(figure.rhythms) - 1)]
-        first = bar * STEPS
-        onsets = first + np.union1d(rhythm, np.flatnonzero(is_required[first : first + STEPS]))
-        lengths = np.diff(onsets, append=first + STEPS)
+        first, end = bar * metre.bar_steps, (bar + 1) * metre.bar_steps
+        onsets = first + np.union1d(metre.pattern(rhythm), np.flatnonzero(is_required[first:end]))
+        lengths = np.diff(onsets, append=end)
         for step, steps, turn in zip(onsets, lengths, cycle(figure.order or [None])):
             pitches = _voicing(figure, int(chart.chord[step]))
             if turn is not None:
                 pitches = pitches[[turn]]
-            elif step % STEPS_PER_BEAT and len(pitches) >= _FULL_CHORD:
+            elif step % metre.beat_steps and len(pitches) >= _FULL_CHORD:
                 pitches = pitches[-_LIGHT_STROKE:]
-            lines.append(line_of(step, steps, pitches, _STRESSES[step % STEPS_PER_BEAT]))
+            lines.append(line_of(step, steps, pitches, _STRESSES[step % metre.beat_steps]))
     return merged(*lines)
 
 

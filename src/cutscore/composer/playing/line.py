@@ -6,18 +6,21 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cutscore.composer.arrangement import Brief
-from cutscore.composer.sheet import HALF_BAR, LEAD_IN, STEPS, STEPS_PER_BEAT, VELOCITY_CLASSES, VELOCITY_WIDTH, Sheet
+from cutscore.composer.metres import Metre
+from cutscore.composer.sheet import HALF_BAR, LEAD_IN, STEPS, VELOCITY_CLASSES, VELOCITY_WIDTH, Sheet
 from cutscore.core import Floats, Ints
 
 type Line = NDArray[np.void]
 
-# Times count steps from the first bar. `stress` is what a note has over its passage's velocity.
+# Times count played steps from the first bar. `stress` is what a note has over its passage's velocity.
 _NOTE = np.dtype([("step", int), ("steps", float), ("pitch", int), ("stress", float)])
+_LEVELLING = 0.8
 
 
 class Chart(NamedTuple):
     """What holds on each step of the piece. Every array is shaped (steps,)."""
 
+    metre: Metre
     chord: Ints
     accent: Floats  # above 0 where a note must start, exactly
     energy: Floats  # of the step's passage
@@ -31,7 +34,13 @@ class Chart(NamedTuple):
     @property
     def last_bar(self) -> int:
         """Its first step."""
-        return (self.length - 1) // STEPS * STEPS
+        return (self.length - 1) // self.metre.bar_steps * self.metre.bar_steps
+
+    @property
+    def halves(self) -> Ints:
+        """The steps on which a chord may start: two in each bar."""
+        steps = np.arange(self.length)
+        return steps[np.isin(steps % self.metre.bar_steps, (0, self.metre.half_steps))]
 
     @property
     def changes(self) -> Ints:
@@ -41,14 +50,16 @@ class Chart(NamedTuple):
 
 def chart_of(sheet: Sheet, brief: Brief) -> Chart:
     pulse, theme_bar = brief.form.pulse, brief.theme_bar[LEAD_IN:]
-    steps = np.arange(pulse.beats * STEPS_PER_BEAT)
-    bar, passage = steps // STEPS, np.cumsum(theme_bar == 0) - 1
+    metre = pulse.metre
+    steps = np.arange(pulse.beats * metre.beat_steps)
+    on_sheet = np.flatnonzero(np.tile(metre.played, pulse.bars))[steps]
+    bar, passage = steps // metre.bar_steps, np.cumsum(theme_bar == 0) - 1
     energy = np.bincount(passage, brief.form.energy) / np.bincount(passage)
     phrase_starts = np.flatnonzero(sheet["phrase"][LEAD_IN:] == 0)
-    phrase = np.interp(steps / STEPS, [*phrase_starts, pulse.bars], np.arange(len(phrase_starts) + 1)) % 1
-    times = np.interp(np.arange(len(steps) + 1) / STEPS_PER_BEAT, pulse.knot_beats, pulse.knot_seconds)
-    chord = sheet["chord"][LEAD_IN:].ravel()[steps // HALF_BAR].astype(int)
-    return Chart(chord, brief.form.accents.ravel()[steps], energy[passage[bar]], phrase, np.diff(times))
+    phrase = np.interp(steps / metre.bar_steps, [*phrase_starts, pulse.bars], np.arange(len(phrase_starts) + 1)) % 1
+    times = np.interp(np.arange(len(steps) + 1) / metre.beat_steps, pulse.knot_beats, pulse.knot_seconds)
+    chord = sheet["chord"][LEAD_IN:].ravel()[on_sheet // HALF_BAR].astype(int)
+    return Chart(metre, chord, brief.form.accents.ravel()[on_sheet], energy[passage[bar]], phrase, np.diff(times))
 
 
 def line_of(step: ArrayLike, steps: ArrayLike, pitch: ArrayLike, stress: ArrayLike = 0) -> Line:
@@ -59,12 +70,17 @@ def line_of(step: ArrayLike, steps: ArrayLike, pitch: ArrayLike, stress: ArrayLi
     return line
 
 
-def written_line(sheet: Sheet, role: int) -> Line:
+def written_line(sheet: Sheet, role: int, metre: Metre) -> Line:
     bar, step, voice = np.nonzero(sheet["pitch"][:, role])
     pitch, steps, shade = (
         sheet[name][bar, role, step, voice].astype(int) for name in ("pitch", "duration", "velocity")
     )
-    return line_of((bar - LEAD_IN) * STEPS + step, steps, pitch, VELOCITY_WIDTH * (shade - VELOCITY_CLASSES // 2))
+    first = (bar - LEAD_IN) * STEPS + step
+    start, end = metre.elapsed(first), metre.elapsed(first + steps)
+    # A whole bar's level is mostly for the performance to set.
+    level = np.bincount(bar, shade - VELOCITY_CLASSES // 2) / np.bincount(bar).clip(1)
+    stress = shade - VELOCITY_CLASSES // 2 - _LEVELLING * level[bar]
+    return line_of(start, end - start, pitch, VELOCITY_WIDTH * stress)
 
 
 def merged(*lines: Line) -> Line:

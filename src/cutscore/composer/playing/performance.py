@@ -18,11 +18,11 @@ from cutscore.composer.playing.drumming import drummed
 from cutscore.composer.playing.dynamics import swells, velocities
 from cutscore.composer.playing.figures import figured
 from cutscore.composer.playing.line import Chart, Line, chart_of, following, written_line
-from cutscore.composer.playing.timing import delays, drift_of
-from cutscore.composer.sheet import LEAD_IN, STEPS, STEPS_PER_BEAT, Sheet
+from cutscore.composer.playing.timing import beats_at, delays, drift_of
+from cutscore.composer.sheet import LEAD_IN, Sheet
 from cutscore.composer.styles import SETTINGS
 from cutscore.core import Floats, Ints
-from cutscore.plan import BEATS_PER_BAR, Mood, Part, Score
+from cutscore.plan import Mood, Part, Score
 from cutscore.plan.score import Key, Note, Role, Section, Tempo, Tonic
 from cutscore.request import Style
 
@@ -49,7 +49,7 @@ def perform(sheet: Sheet, brief: Brief, duration: Fraction, mood: Mood, style: S
     pulse, tonic = brief.form.pulse, brief.character.tonality.tonic
     setting, chart, shift = SETTINGS[style](mood), chart_of(sheet, brief), int(brief.rng.choice(_HOME_KEYS))
     # The third and fourth of every four themes move a fourth away, so that a long piece has more than one key.
-    is_away = brief.theme[LEAD_IN:].clip(0).repeat(STEPS)[: chart.length] % 4 >= 2
+    is_away = brief.theme[LEAD_IN:].clip(0).repeat(pulse.metre.bar_steps)[: chart.length] % 4 >= 2
     stage = _Stage(brief, chart, setting.feel, drift_of(chart, brief.rng), shift + is_away * (5 if shift < 0 else -5))
     shares = (share for role, line in _lines(sheet, brief, chart).items() for share in _shares(role, line, stage))
     tempi = 60 * np.diff(pulse.knot_beats) / np.diff(pulse.knot_seconds)
@@ -58,9 +58,10 @@ def perform(sheet: Sheet, brief: Brief, duration: Fraction, mood: Mood, style: S
         mood=mood,
         style=style,
         key=Key(tonic=_TONICS[(tonic + shift) % 12], mode="minor" if tonic >= MINOR else "major"),
+        metre=pulse.metre.signature,
         mix=setting.mix,
         tempo=tuple(Tempo(beat=beat, bpm=round(bpm, 5)) for beat, bpm in zip(pulse.knot_beats, tempi, strict=False)),
-        sections=tuple(Section(beat=each.start * BEATS_PER_BAR, name=each.name) for each in brief.form.passages),
+        sections=tuple(Section(beat=each.start * pulse.metre.beats, name=each.name) for each in brief.form.passages),
         parts=tuple(_part(role, player, line, stage) for role, player, line in shares if len(line)),
     )
 
@@ -68,7 +69,7 @@ def perform(sheet: Sheet, brief: Brief, duration: Fraction, mood: Mood, style: S
 def _lines(sheet: Sheet, brief: Brief, chart: Chart) -> dict[int, Line]:
     """The notes of each role, still on the grid."""
     ensemble, form, is_legato = brief.ensemble, brief.form, brief.character.is_legato
-    lines = {role: written_line(sheet, role) for role in ensemble.players}
+    lines = {role: written_line(sheet, role, chart.metre) for role in ensemble.players}
     lines = {role: line[line["step"] < chart.length] for role, line in lines.items()}
     if ensemble.figure:
         lines[HARMONY] = figured(lines[HARMONY], ensemble.figure, chart, form.energy)
@@ -87,7 +88,7 @@ def _shares(role: int, line: Line, stage: _Stage) -> Iterator[tuple[int, Player,
     """Who plays which of a role's notes. Two may take turns with the melody, and another may double a line."""
     ensemble, chart = stage.brief.ensemble, stage.chart
     if role == MELODY and ensemble.second_lead:
-        is_second = stage.brief.theme[LEAD_IN + line["step"] // STEPS].clip(0) % 2 == 1
+        is_second = stage.brief.theme[LEAD_IN + line["step"] // chart.metre.bar_steps].clip(0) % 2 == 1
         yield from ((role, ensemble.players[role], line[~is_second]), (role, ensemble.second_lead, line[is_second]))
     elif player := ensemble.players.get(role, ensemble.percussion):
         yield role, player, line
@@ -109,7 +110,7 @@ def _part(role: int, player: Player, line: Line, stage: _Stage) -> Part:
     stop = following(np.append(np.flatnonzero(np.diff(stage.shifts)) + 1, chart.length), line["step"])
     end = np.where(line["step"] + line["steps"] >= stop, stop, np.minimum(start + steps, stop))
     end = np.minimum(end, next_of_same_pitch(start, line["pitch"], chart.length)).clip(start + _SHORTEST_STEPS)
-    first, last = (np.round(each / STEPS_PER_BEAT, _DECIMALS) for each in (start, end))
+    first, last = (np.round(beats_at(each, chart), _DECIMALS) for each in (start, end))
     pitch = line["pitch"] + (role != DRUMS) * (stage.shifts[line["step"]] + 12 * player.octave)
     velocity = velocities(line, role, chart, brief, can_swell=can_swell)
     columns = first, np.round(last - first, _DECIMALS), pitch, velocity

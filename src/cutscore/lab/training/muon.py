@@ -10,6 +10,18 @@ _WARM_UP_STEPS = 40
 _NEWTON_SCHULZ = 3.4445, -4.775, 2.0315  # The polynomial that drives every singular value towards 1.
 
 
+class Muon(torch.optim.Optimizer):
+    """`muon_step` as an optimiser, whose state a checkpoint can hold."""
+
+    def __init__(self, weights: list[Tensor]) -> None:
+        super().__init__(weights, {"lr": 0.0})
+
+    def step(self, closure: None = None) -> None:  # type: ignore[override]
+        [group] = self.param_groups
+        for weight in group["params"]:
+            muon_step(weight, self.state[weight].setdefault("momentum_buffer", torch.zeros_like(weight)), group["lr"])
+
+
 def descend(
     network: nn.Module, next_loss: Callable[[], Tensor], *, steps: int, rate: float, report: Callable[[int, int], None]
 ) -> list[float]:
@@ -38,9 +50,11 @@ def muon_step(weight: Tensor, momentum: Tensor, rate: float) -> None:
     """Moves a weight along its orthogonalised momentum, as far as a step of AdamW would."""
     assert weight.grad is not None
     update = weight.grad.lerp(momentum.lerp_(weight.grad, 1 - _MOMENTUM), _MOMENTUM).flatten(1)
-    update /= update.norm() + 1e-12
+    is_tall = update.shape[0] > update.shape[1]  # The result is the same either way, but the smaller Gram is cheaper.
+    update = (update.T if is_tall else update) / (update.norm() + 1e-12)
     first, third, fifth = _NEWTON_SCHULZ
     for _ in range(5):
         gram = update @ update.T
         update = torch.addmm(update, torch.addmm(gram, gram, gram, beta=third, alpha=fifth), update, beta=first)
-    weight.data.mul_(1 - rate * _DECAY).sub_(update.view(weight.shape), alpha=rate * 0.2 * max(update.shape) ** 0.5)
+    update = update.T if is_tall else update
+    weight.data.mul_(1 - rate * _DECAY).sub_(update.reshape(weight.shape), alpha=rate * 0.2 * max(update.shape) ** 0.5)

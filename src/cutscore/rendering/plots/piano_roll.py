@@ -8,7 +8,7 @@ from PIL.ImageDraw import ImageDraw
 
 from cutscore.composer.midi import timed_notes
 from cutscore.core import Floats
-from cutscore.plan import BEATS_PER_BAR, Score
+from cutscore.plan import Score
 from cutscore.rendering.plots.axis import TimeAxis
 from cutscore.rendering.text.drawing import draw_label
 
@@ -29,7 +29,7 @@ def draw_piano_roll(
     axis = TimeAxis(float(score.duration), _MARGIN, width - _MARGIN)
     top, floor = _TITLE + _SECTIONS, height - _AXIS
     drums_top = floor - _CURVE - _DRUMS
-    for x in map(axis.x, score.beat_times()[::BEATS_PER_BAR]):
+    for x in map(axis.x, score.bar_times()):
         draw.line((x, top, x, floor), _GRID)
     if motion is not None:
         curve = zip(np.linspace(axis.left, axis.right, len(motion)), floor - motion * (_CURVE - 6), strict=True)

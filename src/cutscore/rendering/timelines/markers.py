@@ -6,7 +6,7 @@ from cutscore.analysis.sound.song import SongAnalysis
 from cutscore.core import Floats, Progress, nearest_frame
 from cutscore.media.cue_sheets import CueSheets
 from cutscore.media.discovery import Found
-from cutscore.plan import BEATS_PER_BAR, Plan, Song
+from cutscore.plan import Plan, Song
 from cutscore.rendering.timelines.layout import Marker, as_text
 from cutscore.songs.albums import analyse_songs
 
@@ -24,7 +24,7 @@ def markers_of(plan: Plan, progress: Progress) -> list[Marker]:
         sections = [(time, f"Section {number}") for number, time in enumerate(openings, 1)]
     else:
         beats = music.beat_times().tolist()
-        bars = beats[::BEATS_PER_BAR]
+        bars = music.bar_times().tolist()
         sections = [(float(music.seconds_at(each.beat)), _titled(each.name)) for each in music.sections]
 
     def frame(time: float) -> int:

@@ -48,7 +48,7 @@ def evaluate_ablations(request: EvaluateRequest, progress: Progress) -> list[Fig
             torch.manual_seed(own_seed := seed + (name == _RESEEDED))
             run = Run(Composer(size))
             fit(run, corpus, Schedule(tokens), checkpoint, seed=own_seed, compiled=request.compiled, progress=progress)
-            export_composer(checkpoint, weights)
+            export_composer(checkpoint, corpus["train"], weights)
             checkpoint.unlink()
         losses[name] = window_losses(load_run(weights).network, batch) / WINDOW_TOKENS
     rng = np.random.default_rng(seed)

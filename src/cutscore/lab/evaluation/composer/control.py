@@ -9,12 +9,13 @@ from cutscore.composer.cues import Cues
 from cutscore.composer.sheet import Sheet
 from cutscore.core import Progress
 from cutscore.lab.evaluation.composer import fit
-from cutscore.lab.evaluation.composer.excerpts import Excerpts, excerpts_of, matched, pieces_in, scrambled, sheet_of
+from cutscore.lab.evaluation.composer.excerpts import Excerpts, excerpts_of, matched, scrambled, sheet_of
 from cutscore.lab.evaluation.composer.musicality import MEASURES, musicality
 from cutscore.lab.evaluation.composer.pieces import Piece, piece_of, real_excerpt
-from cutscore.lab.evaluation.composer.realism import consonance, told_apart
+from cutscore.lab.evaluation.composer.realism import consonance, told_apart, told_apart_by_tokens
 from cutscore.lab.evaluation.composer.settings import CONTROL_ON, SETTINGS, candidates_for
 from cutscore.lab.evaluation.figures import Figure, plain, pooled, with_interval
+from cutscore.lab.training.composer.corpus import pieces_in
 from cutscore.plan import Score
 
 
@@ -33,6 +34,7 @@ def control_figures(
         yield from _following(setting, minutes, scores)
         yield from told_apart(setting, ours, real, rng)
         if setting == CONTROL_ON:
+            yield from told_apart_by_tokens(setting, ours, real, rng)
             yield from consonance(*matched(ours, real, rng))
             yield from _judges_controls(ours, real, rng)
 

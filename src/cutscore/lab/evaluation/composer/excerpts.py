@@ -36,13 +36,6 @@ def sheet_of(score: Score) -> Sheet:
     return np.zeros(0, BAR) if sheet is None else sheet[LEAD_IN:-1]
 
 
-def pieces_in(corpus: Sheet) -> list[Sheet]:
-    """The pieces of one split, without their lead-ins."""
-    is_lead_in = ~corpus["register"].any(axis=1)
-    edges = np.flatnonzero(np.diff(is_lead_in, prepend=True, append=True))
-    return [corpus[start:end] for start, end in edges.reshape(-1, 2)]
-
-
 def excerpts_of(sheets: Iterable[tuple[int, Sheet]], rng: np.random.Generator) -> Excerpts:
     """Cuts each sheet, given with its origin, into as many excerpts as it holds, from a random first bar."""
     bars, origins = [np.zeros((0, EXCERPT_BARS), BAR)], []

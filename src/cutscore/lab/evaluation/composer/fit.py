@@ -8,15 +8,15 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from cutscore.composer.cues import Cues
-from cutscore.composer.sheet import STEPS, STEPS_PER_BEAT
+from cutscore.composer.sheet import STEPS
 from cutscore.core import Flags, Floats
 from cutscore.lab.evaluation.composer.pieces import piece_of
 from cutscore.lab.evaluation.figures import rank_correlation
 from cutscore.media.audio import song_samples
 from cutscore.media.video import opened_video
 from cutscore.media.writer import SAMPLE_RATE
-from cutscore.plan import BEATS_PER_BAR, Score
-from cutscore.plan.score import Tonic
+from cutscore.plan import Score
+from cutscore.plan.score import SIXTEENTHS_PER_BEAT, Tonic
 
 TOLERANCE_SECONDS = 0.04
 SPACED_SECONDS = 2.0
@@ -43,7 +43,7 @@ def soundness(cues: Cues, score: Score, video: Path, scored: Path) -> Soundness:
     return Soundness(
         max(abs(end - float(cues.duration)) for end in (sizes.sum() / SAMPLE_RATE, float(piece.end.max()))),
         bool(held.min() % 12 == held.max() % 12 == get_args(Tonic).index(score.key.tonic)),
-        len(score.beat_times()[::BEATS_PER_BAR]) - len(played),
+        len(score.bar_times()) - len(played),
         float(peaks.max()),
         _picture_digest(video) == _picture_digest(scored),
     )
@@ -66,7 +66,7 @@ def spaced_cuts(cues: Cues) -> Floats:
 def on_played_beats(score: Score, times: Floats) -> Flags:
     """Whether each time lies within TOLERANCE_SECONDS of a beat on which a note starts."""
     piece = piece_of(score)
-    beats = np.unique(piece.start[piece.step % STEPS_PER_BEAT == 0])
+    beats = np.unique(piece.start[piece.step % STEPS % SIXTEENTHS_PER_BEAT[score.metre] == 0])
     return beats.searchsorted(times - TOLERANCE_SECONDS) < beats.searchsorted(times + TOLERANCE_SECONDS, "right")
 
 
@@ -83,7 +83,7 @@ def tempo_bend(score: Score) -> float:
 
 def motion_correlation(cues: Cues, score: Score) -> float | None:
     """Spearman's correlation of motion with notes, over every bar. None if the motion hardly varies or bars are few."""
-    lines = np.append(score.beat_times()[::BEATS_PER_BAR], float(score.duration))
+    lines = np.append(score.bar_times(), float(score.duration))
     motion = cues.motion_between(lines[:-1], lines[1:])
     if len(motion) < LEAST_BARS or motion.std() < LEAST_MOTION_SPREAD:
         return None

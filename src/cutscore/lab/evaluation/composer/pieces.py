@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from cutscore.composer.metres import Metre
 from cutscore.composer.midi import played_notes
 from cutscore.composer.sheet import STEPS, STEPS_PER_BEAT
 from cutscore.core import CutscoreError, Flags, Floats, Ints
@@ -16,7 +17,10 @@ from cutscore.plan import Score
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """Music as an array for each field of its notes. `step` counts sixteenths and `start` and `end` are seconds."""
+    """Music as an array for each field of its notes.
+
+    `step` counts sixteenths, with STEPS to each bar in any metre, and `start` and `end` are seconds.
+    """
 
     seconds: float
     step: Ints
@@ -45,7 +49,9 @@ def piece_of(score: Score) -> Piece:
     parts = [played_notes(score, part) for part in score.parts]
     first, last, pitch, velocity = np.concatenate(parts).T
     is_drum = np.repeat([part.role == "drums" for part in score.parts], [len(notes) for notes in parts])
-    step = np.round(first * STEPS_PER_BEAT).astype(int)
+    metre = Metre(score.metre)
+    bar, played = np.divmod(np.round(first * metre.beat_steps).astype(int), metre.bar_steps)
+    step = bar * STEPS + played
     times = score.seconds_at(first), score.seconds_at(last)
     return Piece(float(score.duration), step, *times, pitch.astype(int), velocity.astype(int), is_drum)
 

@@ -13,7 +13,7 @@ from cutscore.composer.sheet import STEPS_PER_BEAT
 from cutscore.core import Floats
 from cutscore.lab.evaluation.figures import Figure, plain
 from cutscore.lab.training.composer.sources import find_sources, read_tracks
-from cutscore.plan import BEATS_PER_BAR, Score
+from cutscore.plan import Score
 
 OFF_GRID_MS = 5
 LEAST_LOOSE_SHARE = 0.3  # of its notes off the grid, for a real piano part to count as played in
@@ -57,7 +57,7 @@ def playing_figures(scores: Sequence[Score], midi: Path, split: str) -> Iterator
                 plain(f"{each}, {name}", value, len(pieces))
                 for each, value in zip(what, np.median(rows, axis=0), strict=True)
             )
-    bars = sum(len(score.beat_times()) for score in scores) / BEATS_PER_BAR
+    bars = sum(len(score.bar_times()) for score in scores)
     yield plain("presses of the pedal a bar, piano scores", sum(map(_presses_in, files)) / bars, len(files))
 
 

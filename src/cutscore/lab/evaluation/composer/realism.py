@@ -1,4 +1,4 @@
-"""How often a classifier, fitted afresh to bar-level statistics, tells two sets of excerpts apart."""
+"""How often a classifier, fitted afresh, tells two sets of excerpts apart."""
 
 from collections.abc import Iterator
 
@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from cutscore.core import Floats, Ints, log
 from cutscore.lab.evaluation.composer.bar_statistics import bar_statistics, summarised
 from cutscore.lab.evaluation.composer.excerpts import EXCERPT_BARS, Excerpts, matched
+from cutscore.lab.evaluation.composer.token_judge import token_hits
 from cutscore.lab.evaluation.figures import Figure, with_interval
 
 FOLDS = 5
@@ -35,6 +36,16 @@ def told_apart(name: str, ours: Excerpts, real: Excerpts, rng: np.random.Generat
         yield with_interval(f"told from real music by {unit}, {name}", hits, list(map(str, groups)))
 
 
+def told_apart_by_tokens(name: str, ours: Excerpts, real: Excerpts, rng: np.random.Generator) -> Iterator[Figure]:
+    """The accuracy of the second judge, on pairs and folds that are made as for the first."""
+    ours, real = matched(ours, real, rng)
+    if min(len(set(ours.origin)), len(set(real.origin))) >= FOLDS:
+        is_ours = np.repeat([1, 0], len(ours.bars))
+        origin = 2 * np.append(ours.origin, real.origin) + is_ours
+        hits = token_hits(np.concatenate([ours.bars, real.bars]), is_ours, _folds(is_ours, origin))
+        yield with_interval(f"told from real music by its tokens, {name}", hits * 1.0, list(map(str, origin)))
+
+
 def consonance(ours: Excerpts, real: Excerpts) -> Iterator[Figure]:
     """How often parts clash or leave the key, since a composer could fool the classifier by playing worse."""
     for name, excerpts in ("scores", ours), ("real music", real):
@@ -47,7 +58,7 @@ def consonance(ours: Excerpts, real: Excerpts) -> Iterator[Figure]:
 
 def best_hits(features: Floats, labels: Ints, groups: Ints) -> Floats:
     """Whether each row is classed rightly with its group held out, by the better of a linear model and trees."""
-    folds = list(StratifiedGroupKFold(FOLDS, shuffle=True, random_state=0).split(features, labels, groups))
+    folds = _folds(labels, groups)
     is_known = ~np.isnan(features)
     in_each_fold = np.all([is_known[seen].any(axis=0) for seen, _ in folds], axis=0)
     features = features[:, in_each_fold]
@@ -59,3 +70,7 @@ def best_hits(features: Floats, labels: Ints, groups: Ints) -> Floats:
     )
     hits = [cross_val_predict(judge, features, labels, cv=folds) == labels for judge in judges]
     return max(hits, key=np.count_nonzero).astype(float)
+
+
+def _folds(labels: Ints, groups: Ints) -> list[tuple[Ints, Ints]]:
+    return list(StratifiedGroupKFold(FOLDS, shuffle=True, random_state=0).split(labels, labels, groups))

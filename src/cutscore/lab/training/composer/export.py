@@ -5,7 +5,9 @@ import pickle
 from dataclasses import asdict, dataclass
 from operator import methodcaller
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import onnx
 import torch
 from safetensors import SafetensorError, safe_open
@@ -13,10 +15,12 @@ from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from cutscore.composer.context import GROUPS, HINTS
-from cutscore.composer.model import LEAD_VALUES, graph_path
+from cutscore.composer.model import LEAD_VALUES, OUTLINES, graph_path
+from cutscore.composer.sheet import Sheet
 from cutscore.core import CutscoreError
 from cutscore.core.outputs import deliver, make_folder, written_whole
 from cutscore.lab.training.composer.network import Composer, Size
+from cutscore.lab.training.composer.outlining import outlines_of
 from cutscore.lab.training.graphs import exported
 
 
@@ -48,14 +52,24 @@ def load_run(path: Path) -> Run:
         else:
             contents = torch.load(path, map_location="cpu", weights_only=True)
         network = Composer(Size(**contents["size"]))
-        network.load_state_dict(contents["weights"])
+        network.load_state_dict(_with_new_inputs(contents, network))
         return Run(network, contents["words"], contents["optimisers"])
     except (OSError, EOFError, RuntimeError, KeyError, TypeError, SafetensorError, pickle.UnpicklingError) as error:
         raise CutscoreError(f"{path}: is not a composer's checkpoint or weights ({error}).") from error
 
 
-def export_composer(checkpoint: Path, weights: Path) -> None:
-    """Writes `weights` (a `.safetensors` file) and, beside it, the graphs that `composer.model.Recurrence` runs."""
+def _with_new_inputs(contents: dict[str, Any], network: Composer) -> dict[str, Tensor]:
+    """The stored weights, with zeros for inputs that the network has gained since. Its optimisers then start afresh."""
+    weights: dict[str, Tensor] = contents["weights"]
+    weights.pop(OUTLINES, None)
+    for name, table in network.embeddings.state_dict(prefix="embeddings.").items():
+        if missing := len(table) - len(weights[name]):
+            weights[name], contents["optimisers"] = nn.functional.pad(weights[name], (0, 0, 0, missing)), None
+    return weights
+
+
+def export_composer(checkpoint: Path, corpus: Sheet, weights: Path) -> None:
+    """Writes `weights` (a `.safetensors` file), with the outlines of `corpus`, and beside it the graphs to run."""
     run = load_run(checkpoint)
     network = run.network.half().float().eval()
     step = Step(network)
@@ -66,7 +80,8 @@ def export_composer(checkpoint: Path, weights: Path) -> None:
         graph, bound = _weightless_graph(module, (torch.zeros(2, inputs), state), network)
         files[graph_path(weights, name)] = graph
         metadata[name] = " ".join(bound)
-    files[weights] = save({name: tensor.half() for name, tensor in network.state_dict().items()}, metadata)
+    tensors = {name: tensor.half() for name, tensor in network.state_dict().items()}
+    files[weights] = save(tensors | {OUTLINES: torch.from_numpy(outlines_of(corpus).view(np.int8))}, metadata)
     make_folder(weights.parent)
     deliver({path: methodcaller("write_bytes", content) for path, content in files.items()})
 

@@ -19,6 +19,7 @@ from cutscore.core.outputs import check_targets, make_folder
 from cutscore.lab.training.composer.corpus import WINDOW_TOKENS, Batch, Corpus, draw_batch, load_corpus
 from cutscore.lab.training.composer.export import Run, export_composer, load_run, save_checkpoint
 from cutscore.lab.training.composer.network import SIZES, Composer
+from cutscore.lab.training.muon import Muon
 from cutscore.request.jobs import TrainRequest
 
 logger = logging.getLogger(__name__)
@@ -64,7 +65,7 @@ def train_composer(request: TrainRequest, progress: Progress) -> list[Path]:
     run = load_run(resume or checkpoint) if resume or checkpoint.exists() else Run(Composer(SIZES[size]))
     corpus, schedule = load_corpus(data, output), Schedule(request.tokens)
     fit(run, corpus, schedule, checkpoint, seed=seed, compiled=request.compiled, progress=progress)
-    export_composer(checkpoint, weights)
+    export_composer(checkpoint, corpus["train"], weights)
     return [weights, *(graph_path(weights, graph) for graph in GRAPHS)]
 
 
@@ -130,7 +131,7 @@ def _optimisers(network: Composer) -> list[torch.optim.Optimizer]:
         is_matrix = ".blocks." in name and parameter.ndim == 2 and "forget" not in name
         (matrices if is_matrix else others).append(parameter)
     return [
-        torch.optim.Muon(matrices, weight_decay=0.1, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
+        Muon(matrices),
         torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.02, fused=True),
     ]
 

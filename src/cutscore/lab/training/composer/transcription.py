@@ -44,6 +44,7 @@ def transcribe(source: Source, *, with_drums: bool = True) -> Sheet | None:
     body = sheet[LEAD_IN:]
     for role, part in parts.items():
         _write_part(body, role, replace(part, start=part.start - first * STEPS))
+    _count_notes(body)
     lowest = parts.get(BASS) or _left_hand(parts.get(HARMONY))
     if BASS not in parts and lowest is not None and len(lowest.start) > len(body) and parts[HARMONY].program < 8:
         body["instrument"][:, HARMONY] = layout.TWO_HANDED_PIANO
@@ -53,6 +54,24 @@ def transcribe(source: Source, *, with_drums: bool = True) -> Sheet | None:
     body["echo"] = echoes_of(sheet)
     body["phrase"] = phrase_places(sheet)
     return sheet
+
+
+def in_signature(sheet: Sheet, signature: int) -> Sheet:
+    """A piece in 4/4 with the steps that another signature leaves out made silent, since the corpus has no other."""
+    sheet = sheet.copy()
+    body = sheet[LEAD_IN:]
+    body["signature"] = signature
+    for field in "pitch", "duration", "velocity":
+        body[field] *= layout.STEPS_PLAYED[signature, :, None]
+    _count_notes(body)
+    body["echo"] = echoes_of(sheet)
+    return sheet
+
+
+def _count_notes(body: Sheet) -> None:
+    body["strength"] = (body["pitch"] > 0).sum(axis=3)
+    body["density"] = (body["strength"] > 0).sum(axis=2)
+    body["playing"] = body["density"] > 0
 
 
 def _pitched(tracks: list[Track]) -> list[Track]:
@@ -93,9 +112,6 @@ def _write_part(body: Sheet, role: int, part: Track) -> None:
     body["pitch"][bar, role, step, voice] = part.pitch
     body["duration"][bar, role, step, voice] = duration
     body["velocity"][bar, role, step, voice] = loudness.clip(-middle, middle) + middle
-    body["strength"][:, role] = (body["pitch"][:, role] > 0).sum(axis=2)
-    body["density"][:, role] = (body["strength"][:, role] > 0).sum(axis=1)
-    body["playing"][:, role] = body["density"][:, role] > 0
     body["instrument"][:, role] = part.program // 8
     body["register"][:, role] = 0 if role == DRUMS else part.pitch.mean() // layout.REGISTER_WIDTH
 
