@@ -12,10 +12,13 @@ import numpy as np
 import pytest
 
 from cutscore.composer.bank import fetching
+from cutscore.composer.layers import with_layers
+from cutscore.composer.midi import midi_bytes
 from cutscore.composer.mixing import add_score
 from cutscore.composer.synthesis import default_soundfont
 from cutscore.media.track import silent_track
 from cutscore.plan import Part
+from cutscore.plan.score import Layer
 from support.making import SOUND_RATE
 from support.scores import score_of
 
@@ -23,9 +26,9 @@ ROOM = {"room": 2}
 BANK = b"RIFF, and so on"
 
 
-def sound_of(score):
+def sound_of(score, role=None):
     with silent_track(score.duration) as track:
-        add_score(track, score)
+        add_score(track, score, role=role)
         return np.concatenate(list(track.blocks()))
 
 
@@ -112,3 +115,72 @@ def test_a_held_note_swells_and_dips_for_the_kick():
     steady, shaped = sound_of(held()), sound_of(held(pump=12, swells=[(0.6, 64), (1, 127)]))
     soft, full, dipped = (level(shaped, at, at + 0.05) - level(steady, at, at + 0.05) for at in (0.4, 1.2, 1.51))
     assert (full - soft, full - dipped) == pytest.approx((12, 11.5), abs=1)
+
+
+def part_sound(*notes, seconds=1, **part):
+    return sound_of(score_of(seconds, notes, mix=ROOM, **part))
+
+
+def share_between(sound, low, high):
+    """Decibels: how much of the power lies from `low` to `high` hertz."""
+    power = abs(np.fft.rfft(sound.mean(axis=1))) ** 2
+    hertz = np.fft.rfftfreq(len(sound), 1 / SOUND_RATE)
+    return 10 * np.log10(power[(hertz >= low) & (hertz < high)].sum() / power.sum())
+
+
+def test_strings_with_bite_speak_at_once_and_stop():
+    soft, crisp = (part_sound((0, 0.4, 60, 90), (1.9, 0.1, 60, 1), seconds=2, program=48, bite=bite) for bite in (0, 1))
+    for sound, is_crisp in (soft, False), (crisp, True):
+        assert (level(sound, 0.01, 0.04) > level(sound, 0.2, 0.4) - 6) == is_crisp
+        assert (level(sound, 0.6, 0.7) < level(sound, 0.2, 0.4) - 30) == is_crisp
+
+
+def test_drive_adds_overtones_at_the_same_level_and_a_loudspeaker_rounds_them_off():
+    clean, driven, roaring = (part_sound((0, 1, 69, 90), program=79, drive=drive) for drive in (0, 17.9, 18))
+    assert share_between(driven, 1_200, 4_000) > share_between(clean, 1_200, 4_000) + 3
+    assert share_between(roaring, 10_000, 20_000) < share_between(driven, 10_000, 20_000) - 15
+    assert level(driven, 0, 1) == pytest.approx(level(clean, 0, 1), abs=1)
+
+
+def test_a_parts_treble_and_the_mixs_middle_shape_the_tone():
+    score = score_of(1, [(0, 1, 71, 90)], mix=ROOM, program=81)
+    bright, scooped = score.but(parts=(score.parts[0].but(treble=6),)), score.but(mix=score.mix.but(middle=-6))
+    plain, *tilts = (
+        share_between(sound, 6_000, 9_000) - share_between(sound, 450, 550)
+        for sound in map(sound_of, (score, bright, scooped))
+    )
+    assert tilts == pytest.approx([plain + 6] * 2, abs=0.5)
+
+
+def test_echoes_go_from_side_to_side_across_blocks():
+    sound = part_sound((0, 0.1, 37, 100), (2.9, 0.1, 0, 1), seconds=3, role="drums", echo=0.5)
+    first = sound[: SOUND_RATE // 2].mean(axis=1)
+    for start, sides in (0.75, (0.5, 0)), (1.5, (0, 0.25)):
+        heard = sound[round(start * SOUND_RATE) :][: len(first)]
+        assert first @ heard / (first @ first) == pytest.approx(sides, abs=0.01)
+
+
+def layer_notes(notes, drums=(), **layer):
+    others = [Part(role="drums", program=0, notes=drums)] if drums else []
+    score = score_of(4, notes, others=others, layers=[{"program": 48, **layer}])
+    return [list(part.notes) for part in with_layers(score, score.parts[0])][1:]
+
+
+def test_a_layer_doubles_a_part_within_midis_range():
+    assert layer_notes([(0, 1, 60, 80), (1, 1, 120, 80)], octave=1) == [[(0, 1, 72, 80)]]
+    stand_ins = [(42, 54, -90), (42, 70, 0)]
+    assert layer_notes([(0, 1, 36, 80), (1, 1, 42, 80)], stand_ins=stand_ins) == [[(1, 1, 54, 1), (1, 1, 70, 80)]]
+
+
+def test_a_layer_strikes_a_held_note_once_for_each_stroke_of_the_drums_and_rests_with_them():
+    drums = [(0, 0.1, 36, 100), (0.02, 0.1, 42, 60), (0.5, 0.1, 42, 60), (1.98, 0.1, 38, 80)]
+    [notes] = layer_notes([(0.03, 1.97, 60, 80), (2, 1, 64, 80)], drums, with_drums=True)
+    assert np.array(notes) == pytest.approx(np.array([(0, 0.3, 60, 90), (0.5, 0.4, 60, 70), (1.98, 0.4, 64, 80)]))
+    assert layer_notes([(0, 2, 60, 80)], with_drums=True) == []
+
+
+def test_a_layer_is_in_its_parts_stem_but_not_in_midi():
+    plain = score_of(1, [(0, 1, 69, 90)], mix=ROOM, program=79)
+    layered = plain.but(parts=(plain.parts[0].but(layers=(Layer(program=79, octave=-1),)),))
+    assert share_between(sound_of(layered, role="melody"), 200, 240) == pytest.approx(-3, abs=1)
+    assert midi_bytes(layered) == midi_bytes(plain)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from cutscore.composer.moods import Character
 from cutscore.composer.parts import BASS, CRASH, FLOOR_TOM, HIGH_TOM, MIDDLE_TOM, SNARE
-from cutscore.plan.score import Mix
+from cutscore.plan.score import Layer, Mix
 
 _NONE: Mapping[int, Any] = MappingProxyType({})
 
@@ -21,6 +21,10 @@ class Player(NamedTuple):
     width: float = 0.0
     echo: float = 0.0
     pump: float = 0.0
+    treble: float = 0.0
+    drive: float = 0.0
+    bite: float = 0.0
+    layers: tuple[Layer, ...] = ()
     octave: int = 0  # above the sheet's
     family: int | None = None  # the kind of instrument that the model writes for, if not the program's own
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from cutscore.composer.layers import with_layers
 from cutscore.composer.midi import expression_at, timed_notes
 from cutscore.composer.parts import DRUM_KIN, KICK
 from cutscore.composer.reverb import reverberation
@@ -29,14 +30,16 @@ _THRESHOLD_DB, _SLOPE, _RELEASE_DB_A_SECOND = 3, 0.5, 25
 _PUMP_SECONDS = 0.28
 _WIDTH_SECONDS = 0.013  # A copy this late, added on one side and taken from the other, is heard as width.
 _ECHO_BEATS, _ECHOES, _FEEDBACK = 0.75, 3, 0.5
-_BASS_HERTZ, _TREBLE_HERTZ = 110, 3_000
+_CLEAN_PEAK_DB = 20  # Over a part's level: the ceiling, with no drive.
+_AMPLIFIER_DB, _LOUDSPEAKER_HERTZ = 18, 6_000  # So much drive would fizz without a guitar amplifier's loudspeaker.
+_BASS_HERTZ, _MIDDLE_HERTZ, _PRESENCE_HERTZ, _TREBLE_HERTZ = 110, 500, 1_500, 3_000
 _TAPE_HERTZ = 18_000, 4_500  # the top of a new tape, and of a worn one
 _WOW_HERTZ, _WOW_SAMPLES = 0.55, 48  # A millisecond either way at this rate bends the pitch by six cents.
 
 
 def add_score(track: Track, score: Score, progress: Progress = quiet, *, role: str | None = None) -> None:
     """Mix in every part, or those of one role. Each is measured as it comes out, and brought to its own level."""
-    parts = [part for part in score.parts if role in (None, part.role) and part.notes]
+    parts = [each for part in score.parts if role in (None, part.role) for each in with_layers(score, part)]
     if not parts:
         return
     bank = sampled_bank_for(score, progress) or read_bank(score.soundfont)
@@ -56,15 +59,43 @@ def add_score(track: Track, score: Score, progress: Progress = quiet, *, role: s
 
 def _send(alone: Track, score: Score, part: Part, whole: Track, sent: Track) -> None:
     """Add a part's sound to the `whole`, with its later copies, and to what is `sent` to the room."""
-    if part.low_cut:
-        alone.replace(through(alone.blocks(), [("highpass", {"f": part.low_cut})]))
+    if part.low_cut or part.drive or part.treble:
+        alone.replace(through(_saturated(alone, part.drive), _own_tone(part)))
     alone.scale(_gains(alone.powers(_STEPS_A_SECOND), score, part))
-    whole.add(alone.blocks())
-    for seconds, sides in _copies(score, part):
-        spread = np.array([sides, sides], np.float32) / 2
-        whole.add((block @ spread for block in alone.blocks()), round(seconds * SAMPLE_RATE))
+    whole.add(_with_copies(alone, score, part))
     if part.reverb and score.mix:
         sent.add(np.float32(part.reverb) * block for block in alone.blocks())
+
+
+def _saturated(alone: Track, drive: float) -> Iterable[Floats]:
+    """A part's blocks, pushed by `drive` decibels against a soft ceiling that is set by its own level."""
+    if not drive:
+        return alone.blocks()
+    gain = np.float32(10 ** ((drive - _CLEAN_PEAK_DB) / 20) / _playing_rms(alone.powers(_STEPS_A_SECOND)))
+    return (np.tanh(gain * block) * np.float32(_PART_RMS) for block in alone.blocks())
+
+
+def _own_tone(part: Part) -> Iterator[Step]:
+    if part.low_cut:
+        yield "highpass", {"f": part.low_cut}
+    if part.drive >= _AMPLIFIER_DB:
+        yield from [("lowpass", {"f": _LOUDSPEAKER_HERTZ})] * 2
+    if part.treble:
+        yield "highshelf", {"f": _PRESENCE_HERTZ, "g": part.treble, "t": "q", "w": 0.6}
+
+
+def _with_copies(alone: Track, score: Score, part: Part) -> Iterator[Floats]:
+    """A part's blocks, with its width and its echoes."""
+    copies = [
+        (round(seconds * SAMPLE_RATE), np.array([sides, sides], np.float32) / 2)
+        for seconds, sides in _copies(score, part)
+    ]
+    for start in range(0, alone.length, SAMPLE_RATE):
+        block = alone.read(start, SAMPLE_RATE).copy()
+        for delay, spread in copies:
+            if (wait := max(delay - start, 0)) < len(block):
+                block[wait:] += alone.read(start + wait - delay, len(block) - wait) @ spread
+        yield block
 
 
 def _copies(score: Score, part: Part) -> Iterator[tuple[float, tuple[float, float]]]:
@@ -107,6 +138,8 @@ def _playing_rms(power: Floats) -> float:
 def _tone(mix: Mix | None) -> Iterator[Step]:
     if mix and mix.bass:
         yield "lowshelf", {"f": _BASS_HERTZ, "g": mix.bass, "t": "q", "w": 0.7}
+    if mix and mix.middle:
+        yield "equalizer", {"f": _MIDDLE_HERTZ, "g": mix.middle, "t": "q", "w": 0.7}
     if mix and mix.treble:
         yield "highshelf", {"f": _TREBLE_HERTZ, "g": mix.treble, "t": "q", "w": 0.5}
     if mix and mix.tape:

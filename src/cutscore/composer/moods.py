@@ -29,8 +29,8 @@ _SAD = Tonality(A_MINOR, cadence=(D_MINOR, E), chords=_MINOR_CHORDS | {E: 0.3, D
 _CALM = Tonality(C, cadence=(F, G), chords=_MAJOR_CHORDS | {F: 0.2})
 
 CHARACTERS: dict[Mood, Character] = {
-    "happy": Character(_HAPPY, tempo=(108, 138), velocity=(62, 92), busyness=(0.0, 0.95), drums_from=0.15),
-    "tense": Character(_TENSE, tempo=(116, 148), velocity=(68, 102), busyness=(0.1, 1.0), drums_from=0.15),
-    "sad": Character(_SAD, tempo=(66, 98), velocity=(36, 64), busyness=(0.0, 0.8), drums_from=0.6, is_legato=True),
-    "calm": Character(_CALM, tempo=(72, 104), velocity=(38, 64), busyness=(0.0, 0.95), drums_from=0.55, is_legato=True),
+    "happy": Character(_HAPPY, tempo=(122, 150), velocity=(76, 102), busyness=(0.0, 0.95), drums_from=0.15),
+    "tense": Character(_TENSE, tempo=(126, 158), velocity=(82, 108), busyness=(0.1, 1.0), drums_from=0.15),
+    "sad": Character(_SAD, tempo=(62, 94), velocity=(48, 72), busyness=(0.0, 0.8), drums_from=0.6, is_legato=True),
+    "calm": Character(_CALM, tempo=(72, 104), velocity=(42, 68), busyness=(0.0, 0.95), drums_from=0.55, is_legato=True),
 }

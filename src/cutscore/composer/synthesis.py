@@ -82,7 +82,7 @@ def _sampled(part: Part, notes: Floats, bank: SampledBank) -> list[Floats]:
     preset = DRUM_BANK * (part.role == "drums"), part.program
     played = [(int(pitch), int(velocity)) for pitch, velocity in notes[:, 2:]]
     for headroom in _HEADROOMS_DB:
-        if not (piece := cut(bank, preset, played, headroom)):
+        if not (piece := cut(bank, preset, played, headroom, part.bite)):
             return []
         soundfont, gain = piece
         samples = _play([midi_track(part, notes, volume=127, is_dry=True)], soundfont, _RING_SECONDS)

@@ -12,11 +12,12 @@ from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from cutscore.core import Floats, limits
-from cutscore.plan.values import Exact, Share, Source, Value, optional
+from cutscore.plan.values import Exact, Share, Source, Switch, Value, optional
 
 BEATS_PER_BAR = 4
 MOST_PARTS = 15  # MIDI has sixteen channels, and one is kept for drums
 _MOST_ITEMS = 1_000_000
+_MOST_LAYERS = 4
 
 Mood = Literal["happy", "tense", "sad", "calm"]
 Role = Literal["melody", "bass", "harmony", "pad", "drums"]
@@ -24,6 +25,7 @@ Tonic = Literal["C", "Db", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"]
 
 _Beat = Annotated[float, Field(ge=0, le=1_000_000, allow_inf_nan=False)]
 _Beats = Annotated[float, Field(gt=0, le=1_000, allow_inf_nan=False)]
+_Midi = Annotated[int, Field(ge=0, le=127)]
 _Shelf = Annotated[float, Field(ge=-24, le=24)]
 _Name = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\p{Cc}]*$")]
 
@@ -33,7 +35,7 @@ class Note(NamedTuple):
 
     beat: _Beat
     beats: _Beats
-    pitch: Annotated[int, Field(ge=0, le=127)]
+    pitch: _Midi
     velocity: Annotated[int, Field(ge=1, le=127)]
 
 
@@ -48,7 +50,15 @@ class Swell(NamedTuple):
     """MIDI's expression at `beat`, from which it glides to the next. It is saved as two numbers."""
 
     beat: _Beat
-    expression: Annotated[int, Field(ge=0, le=127)]
+    expression: _Midi
+
+
+class StandIn(NamedTuple):
+    """For each note of pitch `written`, a layer plays `played`, with `stress` added to its velocity."""
+
+    written: _Midi
+    played: _Midi
+    stress: Annotated[int, Field(ge=-127, le=127)]
 
 
 class Key(Value):
@@ -77,15 +87,14 @@ def _check_order(name: str, marks: Iterable[Tempo | Section | Pedal | Swell]) ->
         raise ValueError(f"{name} must be in order of beat, with no two on one beat")
 
 
-class Part(Value):
-    """One instrument. `program` is General MIDI's, counted from 0; for drums it chooses the kit.
+class Channel(Value):
+    """An instrument and its place in the mix. `program` is General MIDI's, counted from 0; for drums it is the kit.
 
-    `pan` runs from -1 (left) to 1. `level` is in decibels: parts of equal level are mixed equally loud, whatever the
+    `pan` runs from -1 (left) to 1. `level` is in decibels: channels of equal level are mixed equally loud, whatever the
     instrument and the SoundFont.
     """
 
-    role: Role
-    program: Annotated[int, Field(ge=0, le=127)]
+    program: _Midi
     pan: Annotated[float, Field(ge=-1, le=1)] = 0.0
     level: Annotated[float, Field(ge=-96, le=24)] = 0.0
     low_cut: Annotated[float, Field(ge=0, le=2_000)] = optional(0.0)
@@ -96,6 +105,31 @@ class Part(Value):
     echo: Share = optional(0.0)
     pump: Annotated[float, Field(ge=0, le=24)] = optional(0.0)
     """Decibels by which the part dips at each stroke of the kick drum."""
+    treble: _Shelf = optional(0.0)
+    drive: Annotated[float, Field(ge=0, le=40)] = optional(0.0)
+    """Decibels by which it is pushed into saturation: a few make it dense, and 20 make a guitar roar."""
+    bite: Share = optional(0.0)
+    """How much of a slow attack and release is left out. Only the sampled bank can do this."""
+
+
+class Layer(Channel):
+    """A further instrument that doubles a part. It is made at mixing, so it is in the sound but not in MIDI."""
+
+    octave: Annotated[int, Field(ge=-3, le=3)] = optional(0)
+    with_drums: Switch = optional(False)
+    """Whether it plays what the part holds in short strokes, one for each of the drummer's."""
+    stand_ins: Annotated[tuple[StandIn, ...], Field(max_length=128)] = optional(())
+    """If there are any, it plays only these."""
+
+
+class _Cast(Value):
+    role: Role  # A base class of its own puts it first in the JSON.
+
+
+class Part(Channel, _Cast):
+    """One instrument and its notes."""
+
+    layers: Annotated[tuple[Layer, ...], Field(max_length=_MOST_LAYERS)] = optional(())
     notes: Annotated[tuple[Note, ...], Field(max_length=_MOST_ITEMS)]
     pedal: Annotated[tuple[Pedal, ...], Field(max_length=_MOST_ITEMS)] = optional(())
     swells: Annotated[tuple[Swell, ...], Field(max_length=_MOST_ITEMS)] = optional(())
@@ -115,6 +149,8 @@ class Mix(Value):
     bass: _Shelf = optional(0.0)
     treble: _Shelf = optional(0.0)
     """Decibels added at either end of the spectrum."""
+    middle: _Shelf = optional(0.0)
+    """Decibels added around 500 Hz, where most instruments' notes pile up."""
     tape: Share = optional(0.0)
     """How much the sound dulls and wavers, as on a worn tape."""
 

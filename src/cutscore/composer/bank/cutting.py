@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from cutscore.composer.bank import reading
-from cutscore.composer.bank.modulators import ATTENUATION, ATTENUATION_SCALE, generators_for
+from cutscore.composer.bank.modulators import ATTENUATION, ATTENUATION_SCALE, generators_for, with_bite
 from cutscore.composer.bank.reading import INSTRUMENT, KEY_RANGE, SAMPLE, VELOCITY_RANGE, SampledBank
 
 MOST_NOTES = 500
@@ -23,13 +23,15 @@ class Cut(NamedTuple):
     """What its sound must be multiplied by, to be as loud as the whole bank's."""
 
 
-def cut(bank: SampledBank, preset: tuple[int, int], notes: Iterable[tuple[int, int]], headroom_db: float) -> Cut | None:
+def cut(
+    bank: SampledBank, preset: tuple[int, int], notes: Iterable[tuple[int, int]], headroom_db: float, bite: float = 0
+) -> Cut | None:
     """A SoundFont whose one `preset`, a bank and a program, plays `notes`, each a key and a velocity, if any sounds.
 
     The loudest layer is raised to `headroom_db` under full level, since the synthesiser gives only 16 bits.
     """
     layers = [
-        (key, velocity, generators_for(outer, inner, key, velocity))
+        (key, velocity, with_bite(generators_for(outer, inner, key, velocity), bank.samples[inner.generators[SAMPLE]], bite))
         for key, velocity in sorted(set(notes))
         for outer, inner in bank.layers(*preset, key, velocity)
     ]

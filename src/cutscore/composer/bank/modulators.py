@@ -6,7 +6,7 @@ read the key or the velocity are constant through a note, so a zone for that one
 
 import math
 
-from cutscore.composer.bank.reading import INSTRUMENT, KEY_RANGE, VELOCITY_RANGE, Route, Zone
+from cutscore.composer.bank.reading import INSTRUMENT, KEY_RANGE, VELOCITY_RANGE, Route, Sample, Zone
 
 ATTENUATION = 48
 ATTENUATION_SCALE = 0.4
@@ -16,6 +16,9 @@ _START, _COARSE_START, _CUTOFF, _RESONANCE, _ENVELOPE_TO_CUTOFF, _CHORUS_SEND, _
 _COARSE_POINTS = 2**15
 _LOWEST_CUTOFF, _HIGHEST_CUTOFF = 1_500, 13_500  # cents, for 20 Hz and 20 kHz
 _ENVELOPE_TIMES = (21, 23, 25, 26, 27, 28, 30, 33, 34, 35, 36, 38)
+_ATTACK, _RELEASE = 34, 38
+_CRISP = {_ATTACK: -8_400, _RELEASE: -2_000}  # 8 ms and 0.3 s, as 1,200 times their logarithms to base 2
+_SWELL_SECONDS = 0.1  # in which a bowed or blown note reaches its tone
 _DEFAULTS = {_CUTOFF: _HIGHEST_CUTOFF, 56: 100} | dict.fromkeys(_ENVELOPE_TIMES, -12_000)  # 56 is cents a key.
 _DEFAULT_MODULATORS = {Route(0x502, ATTENUATION, 0): 960}  # Velocity sets loudness.
 _DROPPED = (INSTRUMENT, KEY_RANGE, VELOCITY_RANGE, _REVERB_SEND, _CHORUS_SEND)  # The mix has its own room.
@@ -39,6 +42,18 @@ def generators_for(preset: Zone, instrument: Zone, key: int, velocity: int) -> d
         if change := amount * _reading(route.source, key, velocity) * _reading(route.amount_source, key, velocity):
             add(route.generator, change)
     return {generator: value for generator, value in _in_range(values).items() if generator not in _DROPPED}
+
+
+def with_bite(values: dict[int, float], sample: Sample, bite: float) -> dict[int, float]:
+    """A layer's generators with the share `bite` of a slow attack, and of a long release, left out."""
+    if not bite:
+        return values
+    times = {each: values.get(each, _DEFAULTS[each]) for each in _CRISP}
+    crisp = {each: time - bite * max(time - _CRISP[each], 0) for each, time in times.items()}
+    if times[_ATTACK] > _CRISP[_ATTACK] and not values[_COARSE_START]:
+        # The recording swells too, so it is entered later. Up to its loop, it is sure to have points.
+        crisp[_START] = max(values[_START], min(bite * _SWELL_SECONDS * sample.rate, sample.loop_start))
+    return values | crisp
 
 
 def _in_range(values: dict[int, float]) -> dict[int, float]:

@@ -1,7 +1,8 @@
 """Measures how scores are played and how they sound, in every style and mood."""
 
 from collections.abc import Iterator, Sequence
-from itertools import cycle, islice
+from itertools import cycle, product
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,20 +12,23 @@ from cutscore.composer.cues import Cues
 from cutscore.composer.mixing import add_score
 from cutscore.composer.scoring import features_of
 from cutscore.composer.sheet import STEPS_PER_BEAT
-from cutscore.composer.styles import default_style
 from cutscore.core import Floats, Progress
+from cutscore.core.scratch import scratch_folder
+from cutscore.jobs.compose import compose
 from cutscore.lab.evaluation.composer import fit
 from cutscore.lab.evaluation.composer.dialogue import dialogue_figures
 from cutscore.lab.evaluation.composer.playing import playing_figures
 from cutscore.lab.evaluation.composer.rating import SCALES, load_rater
 from cutscore.lab.evaluation.composer.report import montage_of, source_clips
 from cutscore.lab.evaluation.figures import Figure, plain, pooled, with_interval
+from cutscore.media.audio import song_samples
 from cutscore.media.track import silent_track
+from cutscore.media.writer import SAMPLE_RATE
 from cutscore.plan import Part, Score
 from cutscore.request.jobs import EvaluateRequest
 from cutscore.request.make import STYLES
 from cutscore.songs.matching.matcher import load_matcher
-from cutscore.songs.matching.mood import mood_of, song_emotion
+from cutscore.songs.matching.mood import Emotion, mood_of, song_emotion
 
 _SECONDS = 24
 
@@ -39,24 +43,43 @@ class Heard(NamedTuple):
 
 
 def evaluate_sound(request: EvaluateRequest, progress: Progress) -> list[Figure]:
-    """Every style scores each of `videos` montages, or one for each mood if that is more."""
-    heard = list(heard_scores(request, progress))
+    """Every style scores each of `videos` montages, or one for each mood if that is more. So does `compose` itself."""
+    rng, count = np.random.default_rng([request.seed, request.split == "test"]), max(request.videos, len(MOODS))
+    clips = source_clips(request.data, progress)
+    videos, cues = zip(*(montage_of(clips, _SECONDS, rng) for _ in range(count)), strict=True)
+    by_default = list(default_scores(videos, rng, progress))
+    heard = list(heard_scores(cues, rng, progress))
     pianos = [each.score for each in heard if each.score.style == "piano"]
+    in_any_style = [(each.score, each.features) for each in heard]
     return [
         *playing_figures(pianos, request.data / "midi", request.split),
         *style_figures(heard),
-        *mood_figures(heard),
+        *mood_figures("by default", by_default),
+        *mood_figures("in every style", in_any_style),
         *rating_figures(heard),
         *dialogue_figures(request.seed),
     ]
 
 
-def heard_scores(request: EvaluateRequest, progress: Progress) -> Iterator[Heard]:
-    rng, count = np.random.default_rng([request.seed, request.split == "test"]), max(request.videos, len(MOODS))
-    clips, rate = source_clips(request.data, progress), load_rater(progress)
-    for montage, mood in enumerate(islice(cycle(MOODS), count)):
-        progress("Scoring in every style", montage, count)
-        cues = montage_of(clips, _SECONDS, rng)[1]
+def default_scores(
+    videos: Sequence[Path], rng: np.random.Generator, progress: Progress
+) -> Iterator[tuple[Score, Floats]]:
+    """What `compose` writes for each video when it is given only a mood, with the sound features of its file."""
+    for done, (video, mood) in enumerate(product(videos, MOODS)):
+        progress("Scoring in the default styles", done, len(videos) * len(MOODS))
+        with scratch_folder() as folder:
+            output, seed = folder / "score.wav", int(rng.integers(2**31))
+            score = compose(video, output=output, mood=mood, seed=seed, mute=True).music
+            assert isinstance(score, Score)
+            sound = np.concatenate(list(song_samples(output, rate=SAMPLE_RATE, channels=2)))
+        yield score, features_of(sound)
+
+
+def heard_scores(montages: Sequence[Cues], rng: np.random.Generator, progress: Progress) -> Iterator[Heard]:
+    """One take in each style for each montage, with the moods asked for in turn."""
+    rate = load_rater(progress)
+    for done, (cues, mood) in enumerate(zip(montages, cycle(MOODS))):
+        progress("Scoring in every style", done, len(montages))
         for style in STYLES:
             [score] = compose_candidates(cues, mood=mood, style=style, seed=int(rng.integers(2**31)))
             sound = sound_of(score)
@@ -72,7 +95,7 @@ def sound_of(score: Score) -> Floats:
 
 
 def plain_version(score: Score) -> Score:
-    """The same notes on the grid, with no pedal, swell or mix, and so on the small bank."""
+    """The same notes on the grid, with no pedal, swell, layer or mix, and so on the small bank."""
 
     def on_grid(beats: float, least: int) -> float:
         return max(round(beats * STEPS_PER_BEAT), least) / STEPS_PER_BEAT
@@ -104,17 +127,19 @@ def style_figures(heard: Sequence[Heard]) -> Iterator[Figure]:
     )
 
 
-def mood_figures(heard: Sequence[Heard]) -> Iterator[Figure]:
-    """How often the matcher's mood model finds the mood that was asked for."""
-    matcher, scores = load_matcher(), [each.score for each in heard]
-    found = np.array([mood_of(*song_emotion(matcher, each.features)) == each.score.mood for each in heard], float)
-    groups = {
-        "every style": [True] * len(scores),
-        "default styles": [score.style == default_style(score.mood) for score in scores],
-        **{style: [score.style == style for score in scores] for style in STYLES},
-        **{mood: [score.mood == mood for score in scores] for mood in MOODS},
-    }
-    return (plain(f"mood found in the sound, {name}", found[own].mean(), sum(own)) for name, own in groups.items())
+def mood_figures(name: str, heard: Sequence[tuple[Score, Floats]]) -> Iterator[Figure]:
+    """How often the music mood head finds each score's mood in its sound features, and what it hears in each mood."""
+    matcher = load_matcher()
+    emotions = np.array([song_emotion(matcher, features) for _, features in heard])
+    moods, styles = np.array([(score.mood, score.style) for score, _ in heard]).T
+    found = (moods == [mood_of(*each) for each in emotions]) * 1.0
+    yield with_interval(f"mood found {name}", found)
+    for labels in styles, moods:
+        for label in dict.fromkeys(labels):
+            yield plain(f"mood found {name}: {label}", found[labels == label].mean(), np.sum(labels == label))
+    for mood in dict.fromkeys(moods):
+        for axis, values in zip(Emotion._fields, emotions[moods == mood].T, strict=True):
+            yield with_interval(f"{axis} heard {name}: {mood}", values)
 
 
 def rating_figures(heard: Sequence[Heard]) -> Iterator[Figure]:
