@@ -16,6 +16,7 @@ from cutscore.composer.layers import with_layers
 from cutscore.composer.midi import midi_bytes
 from cutscore.composer.mixing import add_score
 from cutscore.composer.synthesis import default_soundfont
+from cutscore.core import CutscoreError
 from cutscore.media.track import silent_track
 from cutscore.plan import Part
 from cutscore.plan.score import Layer
@@ -172,11 +173,13 @@ def test_a_layer_doubles_a_part_within_midis_range():
     assert layer_notes([(0, 1, 36, 80), (1, 1, 42, 80)], stand_ins=stand_ins) == [[(1, 1, 54, 1), (1, 1, 70, 80)]]
 
 
-def test_a_layer_strikes_a_held_note_once_for_each_stroke_of_the_drums_and_rests_with_them():
-    drums = [(0, 0.1, 36, 100), (0.02, 0.1, 42, 60), (0.5, 0.1, 42, 60), (1.98, 0.1, 38, 80)]
-    [notes] = layer_notes([(0.03, 1.97, 60, 80), (2, 1, 64, 80)], drums, with_drums=True)
-    assert np.array(notes) == pytest.approx(np.array([(0, 0.3, 60, 90), (0.5, 0.4, 60, 70), (1.98, 0.4, 64, 80)]))
-    assert layer_notes([(0, 2, 60, 80)], with_drums=True) == []
+def test_a_held_note_is_struck_again_with_each_stroke_of_the_drums_and_else_left_whole():
+    drums = [(0, 0.1, 36, 100), (0.02, 0.1, 42, 60), (1, 0.1, 42, 60), (2, 0.1, 38, 80)]
+    written = [(0.05, 1.95, 60, 80), (2, 2, 64, 80)]
+    [notes] = layer_notes(written, drums, with_drums=True)
+    expected = [(0.05, 0.6175, 60, 80), (1.05, 0.6175, 60, 70), (2, 2, 64, 80)]
+    assert np.array(sorted(notes)) == pytest.approx(np.array(expected))
+    assert layer_notes(written, with_drums=True) == [written]
 
 
 def test_a_layer_is_in_its_parts_stem_but_not_in_midi():
@@ -184,3 +187,9 @@ def test_a_layer_is_in_its_parts_stem_but_not_in_midi():
     layered = plain.but(parts=(plain.parts[0].but(layers=(Layer(program=79, octave=-1),)),))
     assert share_between(sound_of(layered, role="melody"), 200, 240) == pytest.approx(-3, abs=1)
     assert midi_bytes(layered) == midi_bytes(plain)
+
+
+def test_a_layer_of_too_many_notes_is_refused():
+    drums = [(step / 8, 0.1, 42, 80) for step in range(32)]
+    with pytest.raises(CutscoreError, match="would play 1,024,000 notes"):
+        layer_notes([(0, 4, 60, 80)] * 500, drums, with_drums=True, stand_ins=[(60, key, 0) for key in range(64)])

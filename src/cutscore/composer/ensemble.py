@@ -24,6 +24,7 @@ class Player(NamedTuple):
     treble: float = 0.0
     drive: float = 0.0
     bite: float = 0.0
+    with_drums: bool = False
     layers: tuple[Layer, ...] = ()
     octave: int = 0  # above the sheet's
     family: int | None = None  # the kind of instrument that the model writes for, if not the program's own

@@ -31,6 +31,6 @@ _CALM = Tonality(C, cadence=(F, G), chords=_MAJOR_CHORDS | {F: 0.2})
 CHARACTERS: dict[Mood, Character] = {
     "happy": Character(_HAPPY, tempo=(122, 150), velocity=(76, 102), busyness=(0.0, 0.95), drums_from=0.15),
     "tense": Character(_TENSE, tempo=(126, 158), velocity=(82, 108), busyness=(0.1, 1.0), drums_from=0.15),
-    "sad": Character(_SAD, tempo=(62, 94), velocity=(48, 72), busyness=(0.0, 0.8), drums_from=0.6, is_legato=True),
+    "sad": Character(_SAD, tempo=(62, 94), velocity=(52, 72), busyness=(0.0, 0.8), drums_from=0.6, is_legato=True),
     "calm": Character(_CALM, tempo=(72, 104), velocity=(42, 68), busyness=(0.0, 0.95), drums_from=0.55, is_legato=True),
 }

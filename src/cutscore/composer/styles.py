@@ -31,7 +31,7 @@ def _backbeat(kit: int, level: float) -> Layer:
         *_standing_in(drum.CLAP, _SNARES),
         *_standing_in(drum.TAMBOURINE, _TIMEKEEPERS, -20),
     )
-    return Layer(program=kit, level=level, pan=-0.1, reverb=0.3, width=0.4, drive=10, stand_ins=stand_ins)
+    return Layer(program=kit, level=level, pan=-0.1, reverb=0.3, width=0.4, drive=7, stand_ins=stand_ins)
 
 
 def _concert_drums(level: float, timekeeper: int) -> Layer:
@@ -61,7 +61,7 @@ def _piano(mood: Mood) -> Setting:
     mix = {
         "happy": Mix(room=1.4, bass=6, middle=-3, treble=3),
         "tense": Mix(room=1.6, bass=7, middle=-4, treble=3),
-        "sad": Mix(room=2.0, bass=1, middle=-5, treble=7),
+        "sad": Mix(room=2.0, middle=-5, treble=7),
         "calm": Mix(room=2.3, bass=6, middle=-2.5, treble=7),
     }[mood]
     character = CHARACTERS[mood]
@@ -72,30 +72,30 @@ def _piano(mood: Mood) -> Setting:
 
 def _band(mood: Mood) -> Setting:
     players, second_lead = {"happy": _pop_band, "tense": _rock_band}.get(mood, partial(_ballad_band, mood))()
-    mix = Mix(room=1.0, middle=-1, treble=-2) if mood in _LIVELY else Mix(room=1.5, middle=-2)
+    mix = Mix(room=1.0, bass=1, middle=-1, treble=-4) if mood in _LIVELY else Mix(room=1.5, middle=-2)
     return Setting(CHARACTERS[mood], Ensemble(players, second_lead), Feel(0.009), mix)
 
 
 def _pop_band() -> tuple[dict[int, Player], Player]:
     rhythm_guitar = _strokes(gm.CLEAN_GUITAR, -3, 0.7, octave=1, low_cut=100, drive=20, reverb=0.15)
     players = {
-        MELODY: Player(gm.PIANO, -3.5, reverb=0.22, echo=0.12, treble=8, drive=6),
-        BASS: Player(gm.PICK_BASS, -0.5, drive=8, layers=(rhythm_guitar,)),
-        HARMONY: Player(gm.STEEL_GUITAR, -5.5, -0.7, reverb=0.15, width=0.3, drive=10),
+        MELODY: Player(gm.PIANO, -4, reverb=0.22, echo=0.12, treble=8, drive=6),
+        BASS: Player(gm.PICK_BASS, 0, drive=8, with_drums=True, layers=(rhythm_guitar,)),
+        HARMONY: Player(gm.STEEL_GUITAR, -4, -0.7, reverb=0.15, width=0.3, drive=5, with_drums=True),
         PAD: Player(gm.ROCK_ORGAN, -13, 0.3, reverb=0.3, family=_AS_STRINGS),
-        DRUMS: Player(gm.ROOM_KIT, 2.5, reverb=0.22, drive=12, layers=(_backbeat(gm.POWER_KIT, -2),)),
+        DRUMS: Player(gm.ROOM_KIT, 3, reverb=0.22, drive=10, layers=(_backbeat(gm.POWER_KIT, -2),)),
     }
     return players, Player(gm.CLEAN_GUITAR, -4, reverb=0.22, echo=0.2, drive=18)
 
 
 def _rock_band() -> tuple[dict[int, Player], Player]:
-    riff = _strokes(gm.DISTORTED_GUITAR, -1, 0.8, octave=1, low_cut=90, drive=24, reverb=0.1)
+    riff = _strokes(gm.DISTORTED_GUITAR, -2, 0.8, octave=1, low_cut=90, drive=24, reverb=0.1)
     players = {
         MELODY: Player(gm.OVERDRIVEN_GUITAR, -3, reverb=0.25, echo=0.2, drive=18),
-        BASS: Player(gm.PICK_BASS, 0, treble=3, drive=12, layers=(riff,)),
-        HARMONY: Player(gm.OVERDRIVEN_GUITAR, -0.5, -0.8, reverb=0.1, drive=26),
+        BASS: Player(gm.PICK_BASS, 0, drive=12, with_drums=True, layers=(riff,)),
+        HARMONY: Player(gm.OVERDRIVEN_GUITAR, -2, -0.8, reverb=0.1, drive=20),
         PAD: Player(gm.ROCK_ORGAN, -14, 0.3, reverb=0.3, family=_AS_STRINGS),
-        DRUMS: Player(gm.ROOM_KIT, 2.5, reverb=0.25, treble=1, drive=12),
+        DRUMS: Player(gm.ROOM_KIT, 3, reverb=0.25, treble=1, drive=10),
     }
     return players, Player(gm.CLEAN_GUITAR, -3, reverb=0.25, echo=0.25, drive=20)
 
@@ -149,14 +149,13 @@ def _electronic(mood: Mood) -> Setting:
     lead, harmony, pad = (
         (gm.SAW_LEAD, gm.POLYSYNTH, gm.SYNTH_STRINGS) if is_lively else (gm.MARIMBA, gm.ELECTRIC_PIANO, gm.WARM_PAD)
     )
-    pump = 6 if is_lively else 3
-    stabs = (_strokes(gm.SAW_LEAD, -8, 0.4, low_cut=300, reverb=0.2, width=0.6, pump=pump),) if is_lively else ()
-    punch = (Layer(program=gm.POWER_KIT, level=-1, reverb=0.2, width=0.3, drive=10),) if is_lively else ()
+    chords = Player(harmony, -3, -0.3, reverb=0.2, width=0.6, pump=3, treble=5, family=_AS_PIANO)
+    punch = (Layer(program=gm.POWER_KIT, level=-1, reverb=0.2, width=0.3, drive=7),) if is_lively else ()
     players = {
         MELODY: Player(lead, -4 if is_lively else -2, reverb=0.22, width=0.3, echo=0.3, pump=2, treble=2),
-        BASS: Player(gm.SYNTH_BASS, -2, pump=7 if is_lively else 3, treble=4, drive=8),
-        HARMONY: Player(harmony, -6 if is_lively else -3, -0.3, 0.2, 0.6, pump=pump, treble=5, family=_AS_PIANO),
-        PAD: Player(pad, -11 if is_lively else -8, 0.15, 0.4, 0.6, pump=pump + 3, treble=3, layers=stabs),
+        BASS: Player(gm.SYNTH_BASS, -2, pump=7 if is_lively else 3, treble=4, drive=8, with_drums=is_lively),
+        HARMONY: chords._replace(level=-5, pump=6, bite=1, with_drums=True) if is_lively else chords,
+        PAD: Player(pad, -11 if is_lively else -8, 0.15, 0.4, 0.6, pump=8, treble=3),
         # Dance music is led by its drums. Under the held synthesisers, it sounds nearly as calm as a slow piano.
         DRUMS: Player(gm.TR_808_KIT, 1 if is_lively else -4, reverb=0.12, treble=2, drive=8, layers=punch),
     }
@@ -164,7 +163,7 @@ def _electronic(mood: Mood) -> Setting:
     kit = Kit({drum.SNARE: drum.CLAP}, steady, fill=(drum.SNARE,))
     ensemble = Ensemble(players, Player(gm.SQUARE_LEAD, -5, reverb=0.22, width=0.3, echo=0.3, pump=2), kit=kit)
     character = CHARACTERS[mood]._replace(tempo=(122, 148) if is_lively else (84, 112), drums_from=0.1)
-    return Setting(character, ensemble, Feel(0), Mix(room=1.5, middle=-1.5, treble=-2))
+    return Setting(character, ensemble, Feel(0), Mix(room=1.5, bass=-3, middle=-1.5, treble=-3))
 
 
 def _acoustic(mood: Mood) -> Setting:
@@ -175,7 +174,7 @@ def _acoustic(mood: Mood) -> Setting:
         MELODY: Player(lead, -6 if mood == "happy" else -1, 0.15, reverb=0.25, family=_AS_PIANO),
         BASS: Player(gm.ACOUSTIC_BASS, -2, drive=6),
         HARMONY: Player(gm.STEEL_GUITAR, -1 if is_lively else -2.5, -0.2, reverb=0.18, width=0.5),
-        DRUMS: Player(gm.BRUSH_KIT, 0, reverb=0.2, drive=10, layers=(_backbeat(gm.BRUSH_KIT, -5),))
+        DRUMS: Player(gm.BRUSH_KIT, -1, reverb=0.2, drive=6, layers=(_backbeat(gm.BRUSH_KIT, -5),))
         if is_lively
         else Player(gm.BRUSH_KIT, -8, reverb=0.15),
     }
@@ -222,10 +221,10 @@ def _cinematic(mood: Mood) -> Setting:
         lead = Player(gm.HORNS, -1, reverb=0.5, treble=6, bite=0.5, octave=-1)
     players = {
         MELODY: lead,
-        BASS: Player(gm.STRINGS, -1, reverb=0.15, bite=0.6, family=_AS_BASS),
+        BASS: Player(gm.STRINGS, -1, reverb=0.15, bite=0.6, with_drums=is_lively, family=_AS_BASS),
         HARMONY: Player(gm.STRINGS, -2 if is_lively else -5, -0.3, 0.3, treble=4, bite=0.9, family=_AS_PIANO),
         PAD: Player(gm.TREMOLO_STRINGS if mood == "tense" else gm.SLOW_STRINGS, -8, 0.3, 0.5, family=_AS_STRINGS),
-        DRUMS: Player(gm.POWER_KIT, 2 if is_lively else -6, reverb=0.35, treble=4, drive=8),
+        DRUMS: Player(gm.POWER_KIT, 2 if is_lively else -6, reverb=0.35, drive=6),
     }
     doubles = {MELODY: Player(gm.STRINGS, -5, -0.2, 0.5, bite=0.5), PAD: Player(gm.CHOIR, -10, 0, 0.6, 0.5)}
     swaps = dict.fromkeys((drum.SNARE, drum.CLAP, drum.SIDE_STICK, drum.OPEN_HAT), drum.FLOOR_TOM)
@@ -242,7 +241,7 @@ def _cinematic(mood: Mood) -> Setting:
     kit = Kit(swaps, fill=(drum.HIGH_TOM, drum.MIDDLE_TOM, drum.FLOOR_TOM))
     character = CHARACTERS[mood]._replace(tempo=(96, 128) if is_lively else (62, 90))
     ensemble = Ensemble(players, doubles=doubles, kit=kit, figure=figure)
-    return Setting(character, ensemble, Feel(0.008), Mix(room=2.8, bass=2, middle=-2.5, treble=2))
+    return Setting(character, ensemble, Feel(0.008), Mix(room=2.8, bass=2, middle=-2, treble=-1))
 
 
 def _ambient(mood: Mood) -> Setting:

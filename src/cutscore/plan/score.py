@@ -17,7 +17,7 @@ from cutscore.plan.values import Exact, Share, Source, Switch, Value, optional
 BEATS_PER_BAR = 4
 MOST_PARTS = 15  # MIDI has sixteen channels, and one is kept for drums
 _MOST_ITEMS = 1_000_000
-_MOST_LAYERS = 4
+_MOST_LAYERS, _MOST_STAND_INS = 4, 64
 
 Mood = Literal["happy", "tense", "sad", "calm"]
 Role = Literal["melody", "bass", "harmony", "pad", "drums"]
@@ -110,15 +110,15 @@ class Channel(Value):
     """Decibels by which it is pushed into saturation: a few make it dense, and 20 make a guitar roar."""
     bite: Share = optional(0.0)
     """How much of a slow attack and release is left out. Only the sampled bank can do this."""
+    with_drums: Switch = optional(False)
+    """Whether a held note is struck again at each stroke of the drums, with no pedal. MIDI has it held."""
 
 
 class Layer(Channel):
     """A further instrument that doubles a part. It is made at mixing, so it is in the sound but not in MIDI."""
 
     octave: Annotated[int, Field(ge=-3, le=3)] = optional(0)
-    with_drums: Switch = optional(False)
-    """Whether it plays what the part holds in short strokes, one for each of the drummer's."""
-    stand_ins: Annotated[tuple[StandIn, ...], Field(max_length=128)] = optional(())
+    stand_ins: Annotated[tuple[StandIn, ...], Field(max_length=_MOST_STAND_INS)] = optional(())
     """If there are any, it plays only these."""
 
 
