@@ -48,7 +48,7 @@ def _doubled(notes: Floats, layer: Layer) -> Floats:
 
 
 def _strokes(score: Score) -> tuple[Floats, Floats]:
-    """Each beat on which any drum is struck, in order, and its velocity over the usual one. The last beat is infinite."""
+    """The beats on which any drum is struck, in order and then infinity, and their velocities over the mean."""
     kits = (played_notes(score, part) for part in score.parts if part.role == "drums")
     hits = np.vstack([np.empty((0, 4)), *kits])
     hits = hits[hits[:, 0].argsort()]
@@ -58,7 +58,7 @@ def _strokes(score: Score) -> tuple[Floats, Floats]:
 
 
 def _struck_again(notes: Floats, beats: Floats, stresses: Floats) -> Floats:
-    """The `notes`, and a repeat of each on every one of the `beats` that it is held through. All stop short of a beat."""
+    """The `notes`, each with a repeat on all the `beats` that it is held through, and each stopped before the next."""
     first = beats.searchsorted(notes[:, 0] + _TOGETHER_BEATS)
     repeats = (beats.searchsorted(notes[:, 1] - _TOGETHER_BEATS) - first).clip(0)
     _check_count(len(notes) + repeats.sum())

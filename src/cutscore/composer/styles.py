@@ -46,8 +46,8 @@ def _concert_drums(level: float, timekeeper: int) -> Layer:
 
 
 def _strokes(program: int, level: float, pan: float, **settings: float) -> Layer:
-    """An instrument that plays a part's notes in short strokes, in the drummer's rhythm."""
-    return Layer.model_validate({"program": program, "level": level, "pan": pan, "with_drums": True, "bite": 1, **settings})
+    """An instrument that doubles the bass an octave up, in short strokes in the drummer's rhythm."""
+    return Layer(program=program, level=level, pan=pan, octave=1, bite=1, with_drums=True).but(**settings)
 
 
 def _piano(mood: Mood) -> Setting:
@@ -77,7 +77,7 @@ def _band(mood: Mood) -> Setting:
 
 
 def _pop_band() -> tuple[dict[int, Player], Player]:
-    rhythm_guitar = _strokes(gm.CLEAN_GUITAR, -3, 0.7, octave=1, low_cut=100, drive=20, reverb=0.15)
+    rhythm_guitar = _strokes(gm.CLEAN_GUITAR, -3, 0.7, low_cut=100, drive=20, reverb=0.15)
     players = {
         MELODY: Player(gm.PIANO, -4, reverb=0.22, echo=0.12, treble=8, drive=6),
         BASS: Player(gm.PICK_BASS, 0, drive=8, with_drums=True, layers=(rhythm_guitar,)),
@@ -89,7 +89,7 @@ def _pop_band() -> tuple[dict[int, Player], Player]:
 
 
 def _rock_band() -> tuple[dict[int, Player], Player]:
-    riff = _strokes(gm.DISTORTED_GUITAR, -2, 0.8, octave=1, low_cut=90, drive=24, reverb=0.1)
+    riff = _strokes(gm.DISTORTED_GUITAR, -2, 0.8, low_cut=90, drive=24, reverb=0.1)
     players = {
         MELODY: Player(gm.OVERDRIVEN_GUITAR, -3, reverb=0.25, echo=0.2, drive=18),
         BASS: Player(gm.PICK_BASS, 0, drive=12, with_drums=True, layers=(riff,)),
@@ -124,7 +124,7 @@ def _orchestra(mood: Mood) -> Setting:
     }[mood]
     is_lively = mood in _LIVELY
     bite = 0.8 if is_lively else 0.3
-    spiccato = (_strokes(gm.STRINGS, -3, 0.5, octave=1, reverb=0.3, treble=4),) if is_lively else ()
+    spiccato = (_strokes(gm.STRINGS, -3, 0.5, reverb=0.3, treble=4),) if is_lively else ()
     players = {
         MELODY: Player(lead, -2, -0.1, reverb=0.45, bite=bite),
         BASS: Player(gm.CONTRABASS, -1.5, 0.25, reverb=0.2, bite=bite, layers=spiccato, family=_AS_BASS),
@@ -132,7 +132,7 @@ def _orchestra(mood: Mood) -> Setting:
         PAD: Player(gm.TREMOLO_STRINGS if mood == "tense" else gm.SLOW_STRINGS, -7, 0.3, 0.45, 0.4, treble=3),
     }
     ensemble = Ensemble(players, Player(second_lead, -2, -0.2, reverb=0.45, bite=bite))
-    if is_lively:  # The kit itself is only a faint tick behind them, but MIDI would play hi-hats on the timpani.
+    if is_lively:  # The part keeps a faint drum kit, since in MIDI the orchestra's would play hi-hats on timpani.
         concert = _concert_drums(1, drum.SNARE) if mood == "tense" else _concert_drums(-2, drum.TAMBOURINE)
         players[DRUMS] = Player(gm.STANDARD_KIT, -8, reverb=0.4, treble=4, layers=(concert,))
     else:

@@ -31,7 +31,11 @@ def cut(
     The loudest layer is raised to `headroom_db` under full level, since the synthesiser gives only 16 bits.
     """
     layers = [
-        (key, velocity, with_bite(generators_for(outer, inner, key, velocity), bank.samples[inner.generators[SAMPLE]], bite))
+        (
+            key,
+            velocity,
+            with_bite(generators_for(outer, inner, key, velocity), bank.samples[inner.generators[SAMPLE]], bite),
+        )
         for key, velocity in sorted(set(notes))
         for outer, inner in bank.layers(*preset, key, velocity)
     ]
