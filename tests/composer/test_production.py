@@ -136,11 +136,13 @@ def test_strings_with_bite_speak_at_once_and_stop():
         assert (level(sound, 0.6, 0.7) < level(sound, 0.2, 0.4) - 30) == is_crisp
 
 
-def test_drive_adds_overtones_at_the_same_level_and_a_loudspeaker_rounds_them_off():
-    clean, driven, roaring = (part_sound((0, 1, 69, 90), program=79, drive=drive) for drive in (0, 17.9, 18))
-    assert share_between(driven, 1_200, 4_000) > share_between(clean, 1_200, 4_000) + 3
-    assert share_between(roaring, 10_000, 20_000) < share_between(driven, 10_000, 20_000) - 15
-    assert level(driven, 0, 1) == pytest.approx(level(clean, 0, 1), abs=1)
+def test_drive_squares_a_pure_tone_at_the_same_level_and_a_loudspeaker_rounds_it_off():
+    """A square wave has 9% of its power in its third harmonic, and 1% above its twenty-first."""
+    clean, driven = (part_sound((0, 1, 69, 90), program=79, drive=drive) for drive in (0, 40))
+    assert share_between(clean, 1_200, 1_450) < -16
+    assert share_between(driven, 1_200, 1_450) == pytest.approx(-10.5, abs=1.5)
+    assert share_between(driven, 10_000, 20_000) < -40
+    assert level(driven, 0, 1) == pytest.approx(level(clean, 0, 1), abs=1.5)
 
 
 def test_a_parts_treble_and_the_mixs_middle_shape_the_tone():
