@@ -29,6 +29,7 @@ def sheet_with(parts, bars=8):
     for role, pitches in parts.items():
         body["playing"][:, role], body["register"][:, role] = True, 20
         body["pitch"][:, role, ::4, 0], body["duration"][:, role, ::4, 0] = pitches, 4
+        body["strength"][:, role, ::4] = 1
     return sheet
 
 
@@ -62,12 +63,13 @@ def test_noise_is_told_apart_and_more_of_the_same_is_not():
     assert next(told_apart("", alike, real, rng)).value < 0.65
 
 
-def test_the_second_judge_too_tells_noise_apart_and_not_more_of_the_same(monkeypatch):
+def test_the_second_judge_tells_other_notes_apart_and_not_more_of_the_same(monkeypatch):
     monkeypatch.setattr("cutscore.lab.evaluation.composer.realism.FOLDS", 2)
     rng = np.random.default_rng(0)
     real, alike = loops(30, rng, (MELODY,)), loops(30, rng, (MELODY,))
-    assert next(told_apart_by_tokens("", scrambled(alike, rng), real, rng)).value > 0.95
     assert next(told_apart_by_tokens("", alike, real, rng)).value < 0.65
+    alike.bars["duration"] //= 2
+    assert next(told_apart_by_tokens("", alike, real, rng)).value > 0.95
 
 
 def test_a_piece_is_never_judged_by_a_classifier_that_saw_it():

@@ -10,7 +10,7 @@ import pytest
 from cutscore.composer.composing import MOODS, compose_candidates
 from cutscore.composer.cues import Cues
 from cutscore.composer.midi import midi_bytes
-from cutscore.composer.parts import MELODY
+from cutscore.composer.parts import CRASH, MELODY
 from cutscore.lab.evaluation.composer import fit
 from cutscore.lab.evaluation.composer.bar_statistics import bar_statistics
 from cutscore.lab.evaluation.composer.excerpts import sheet_of
@@ -102,6 +102,12 @@ def test_parts_keep_to_the_chords_and_seldom_rub(long_scores):
         assert np.nanmean(statistics["harmony chord tones"]) > 0.7
         assert np.nanmean(statistics["melody out of key"]) < 0.15
         assert statistics["semitones between parts"].mean() < 0.2
+
+
+def test_cymbals_crash_now_and_then(long_scores):
+    for _, score in long_scores[:2]:
+        crashes = sum(note.pitch == CRASH for part in score.parts if part.role == "drums" for note in part.notes)
+        assert 1 < crashes < len(score.bar_times()) / 2
 
 
 def test_a_pianist_pedals_and_plays_as_loosely_as_people_do(long_scores):

@@ -7,7 +7,6 @@ import numpy as np
 from cutscore.composer.arrangement import FRESH, Brief
 from cutscore.composer.chords import CHORD_TONES, NO_CHORD, USUAL_CHORDS, scale_over
 from cutscore.composer.echoes import SAME_NOTES
-from cutscore.composer.form import HEAVY_ACCENT
 from cutscore.composer.parts import BASS, CRASH, DRUM_KIT, DRUMS, HARMONY, MELODY, PAD
 from cutscore.composer.rhythm_rules import Ruling, followed_bar, only
 from cutscore.composer.sheet import HALF_BAR, LEAD_IN, PHRASE_BARS, REGISTER_WIDTH, STEPS, VELOCITY_CLASSES, Sheet
@@ -22,6 +21,7 @@ _SHADE = np.arange(VELOCITY_CLASSES) - VELOCITY_CLASSES // 2
 _IS_CHORD_TONE = CHORD_TONES[:, _PITCH % 12]
 _RANGES = {BASS: (26, 57), HARMONY: (31, 88), PAD: (43, 88)}
 _CONSONANCE = {BASS: 0.0, HARMONY: 0.3, PAD: 0.7}  # added to the logit of a chord tone
+_GROOVE_DRUMS = [drum for drum in DRUM_KIT if drum != CRASH]
 _MELODY_REACH = 11  # semitones either side of the register
 _IS_LOW_ROOT = (_CHORD[:, None] % 12 == _PITCH % 12) & (_PITCH > 37) & (_PITCH < 52)
 _LEADING_STEPS = 2  # before a half bar, in which a bass may lead on by a note from outside the key
@@ -53,9 +53,13 @@ def pitch_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
     below = int(sheet["pitch"][bar, role, step, voice - 1]) if voice else 0
     voices_above = int(sheet["strength"][bar, role, step]) - voice - 1
     if role == DRUMS:
-        return _drum_bias(brief, place, below, voices_above)
+        return _drum_bias(below, voices_above)
     is_leading = role == BASS and step % HALF_BAR >= HALF_BAR - _LEADING_STEPS
     bias = _voicing_bias(role, chord, below, voices_above, is_leading)
+    if role == HARMONY:
+        # A figure that keeps to a few pitches soon drones.
+        heard = np.bincount(sheet["pitch"][bar - 4 : bar, role].ravel(), minlength=len(_PITCH))
+        bias = bias - 0.08 * np.minimum(heard, 10)
     if role == PAD and not voices_above and (before := _top_before(sheet, place)):
         bias = bias + 0.7 * np.isin(_PITCH - before, (-2, -1, 1, 2))
     if step == 0 and not voice and brief.ensemble.is_solo:
@@ -119,12 +123,10 @@ def _under_tune(tune: int, chord: int) -> Floats:
     return -0.7 * (tune < _PITCH) - 1.5 * rubs
 
 
-def _drum_bias(brief: Brief, place: Place, below: int, voices_above: int) -> Floats:
-    bias = np.full(len(_PITCH), -np.inf)
-    bias[[drum for drum in DRUM_KIT[: len(DRUM_KIT) - voices_above] if drum > below]] = 0
-    if brief.accents[place.bar, place.step] > HEAVY_ACCENT and not voices_above:
-        bias[CRASH] += 3.0
-    return bias
+@cache
+def _drum_bias(below: int, voices_above: int) -> Floats:
+    """Crashes are left to the drummer, since the model takes one on a cut for part of the groove."""
+    return only(np.isin(_PITCH, _GROOVE_DRUMS[: len(_GROOVE_DRUMS) - voices_above]) & (below < _PITCH))
 
 
 def _top_before(sheet: Sheet, place: Place) -> int:

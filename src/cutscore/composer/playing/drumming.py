@@ -3,7 +3,7 @@
 import numpy as np
 
 from cutscore.composer.ensemble import Kit
-from cutscore.composer.form import Form
+from cutscore.composer.form import HEAVY_ACCENT, Form
 from cutscore.composer.parts import CLOSED_HAT, CRASH, KICK, SNARE
 from cutscore.composer.playing.line import Chart, Line, line_of, merged
 from cutscore.composer.sheet import HALF_BAR, STEPS
@@ -15,7 +15,7 @@ _BUSY_FILL_FROM = 0.45  # the energy from which a fill is in sixteenths
 
 
 def drummed(written: Line, kit: Kit, chart: Chart, form: Form) -> Line:
-    """The written drums, as this kit plays them."""
+    """The written drums, as this kit plays them, with a cymbal on each heavy accent."""
     line, metre = written.copy(), chart.metre
     # A backbeat needs four beats. With fewer, the kick opens the bar and the snare answers it once.
     steady = kit.steady if metre.bar_steps == STEPS else {KICK: (0,), kit.swaps.get(SNARE, SNARE): (HALF_BAR,)}
@@ -26,7 +26,9 @@ def drummed(written: Line, kit: Kit, chart: Chart, form: Form) -> Line:
     bars = np.unique(line["step"][line["step"] < chart.last_bar] // metre.bar_steps)
     bar_lines = metre.bar_steps * bars[:, None]
     is_free = ~np.isin(line["pitch"], list(steady)) | (chart.accent[line["step"]] > 0)
+    heavy = np.flatnonzero(chart.accent[: chart.last_bar] > HEAVY_ACCENT)
     line = merged(
+        line_of(heavy[np.isin(heavy // metre.bar_steps, bars)], 1, kit.cymbal),
         *(line_of(bar_lines + metre.pattern(steps), 1, drum, _STEADY_STRESS) for drum, steps in steady.items()),
         line[is_free | (line["step"] >= chart.last_bar)],
         line_of(bar_lines + metre.pattern(kit.ghosts), 1, CLOSED_HAT, _GHOST_STRESS),
