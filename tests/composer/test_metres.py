@@ -47,11 +47,13 @@ def test_a_beat_of_six_eight_has_three_eighths():
     assert np.median(abs(3 * (starts := starts_of(score, "harmony")) - (3 * starts).round())) < 0.06
 
 
-def test_swing_makes_the_first_eighth_of_a_beat_the_longer():
-    [score] = compose_candidates(CUES, mood="happy", style="acoustic", metre=Metre(is_swung=True))
-    within = starts_of(score, "harmony") % 1
+@pytest.mark.parametrize(("mood", "style"), [("happy", "lo-fi"), ("sad", "band")])
+def test_swing_makes_the_first_eighth_of_a_beat_the_longer_and_has_no_sixteenths(mood, style):
+    [score] = compose_candidates(CUES, mood=mood, style=style, metre=Metre(is_swung=True))
+    within = np.array([note.beat for part in score.parts for note in part.notes]) % 1
+    assert not ((abs(within - 0.32) < 0.08) | (abs(within - 0.82) < 0.04)).any()
     assert np.median(within[(within > 0.4) & (within < 0.75)]) == pytest.approx(0.64, abs=0.03)
-    assert fit.on_played_beats(score, np.array(CUTS)).all()
+    assert fit.on_played_beats(score, np.array(CUTS[1:])).all()  # At lo-fi's tempo, only one of them can land.
 
 
 @pytest.mark.parametrize(("seed", "style"), list(enumerate(STYLES)))

@@ -13,7 +13,7 @@ import cutscore
 from cutscore.composer.manners import PART_TRAITS
 from cutscore.composer.model import SHIPPED_WEIGHTS, Recurrence
 from cutscore.composer.parts import HARMONY, MELODY
-from cutscore.composer.sheet import LEAD_IN, SIGNATURES
+from cutscore.composer.sheet import LEAD_IN, REGISTER_WIDTH, SIGNATURES
 from cutscore.composer.tokens import ATTRIBUTES
 from cutscore.core import quiet
 from cutscore.lab.evaluation.composer.ablations import VARIANTS
@@ -21,6 +21,7 @@ from cutscore.lab.evaluation.composer.likelihood import recurrence_error
 from cutscore.lab.training.composer.corpus import draw_batch, load_corpus, pieces_in
 from cutscore.lab.training.composer.export import Run, export_composer, load_run
 from cutscore.lab.training.composer.network import SIZES, Composer
+from cutscore.lab.training.composer.outlining import outlines_of
 from cutscore.lab.training.composer.trainer import Schedule, attribute_losses, fit
 from cutscore.lab.training.composer.transcription import in_signature
 from support.making import write_clip
@@ -98,7 +99,7 @@ def test_weights_from_before_the_outlines_are_refused_with_the_remedy_and_can_be
         metadata, tensors = file.metadata(), {name: file.get_tensor(name) for name in {*file.keys()} - {"outlines"}}
     tensors["embeddings.0.table"] = (rows := tensors["embeddings.0.table"][:1000].clone())
     save_file(tensors, old := tmp_path / "old.safetensors", metadata)
-    with pytest.raises(cutscore.CutscoreError, match=r"--resume old\.safetensors"):
+    with pytest.raises(cutscore.CutscoreError, match=r"--resume \S+old\.safetensors --tokens"):
         Recurrence(1, old)
     table = load_run(old).network.embeddings[0].table
     assert torch.equal(table[:1000], rows.float())
@@ -112,6 +113,16 @@ def test_a_piece_is_described_by_what_it_plays(sheet):
     assert np.median(bars["aim"][:, [MELODY, HARMONY]], axis=0).tolist() == [4, 3]
     waltz = in_signature(np.concatenate([sheet[:LEAD_IN], bars]), SIGNATURES.index("3/4"))[LEAD_IN:]
     assert set(waltz["density"][:, MELODY]) == {3}
+
+
+def test_a_few_odd_pieces_still_give_outlines_with_a_tune_in_its_register(sheet):
+    late, tuneless = (np.concatenate([sheet[:LEAD_IN], piece]) for piece in pieces_in(sheet)[:2])
+    for field in "playing", "strength", "density", "pitch":
+        late[field][: LEAD_IN + 20, MELODY] = tuneless[field][:, MELODY] = 0
+    tuneless["register"][:, MELODY] = 0
+    outlines = outlines_of(np.concatenate([late, tuneless]))
+    assert outlines["notes"][-2, 0, :, MELODY].all()
+    assert (outlines["register"][..., MELODY] * REGISTER_WIDTH > 60).all()
 
 
 def test_no_token_sees_a_later_one(sheet):

@@ -24,6 +24,11 @@ class Metre(NamedTuple):
         return STEPS_PLAYED[SIGNATURES.index(self.signature)]
 
     @property
+    def open_steps(self) -> Flags:
+        """The sheet's steps on which a note may start. Swing has no room for sixteenths."""
+        return self.played & ((np.arange(STEPS) % 2 == 0) | (not self.is_swung))
+
+    @property
     def beats(self) -> int:
         return BEATS_PER_BAR[self.signature]
 
@@ -51,8 +56,8 @@ class Metre(NamedTuple):
         return bars * self.bar_steps + np.cumulative_sum(self.played, dtype=int, include_initial=True)[steps]
 
     def pattern(self, sheet_steps: tuple[int, ...]) -> Ints:
-        """Where in the bar those of `sheet_steps` fall that are played."""
-        return self.elapsed(np.array([step for step in sheet_steps if self.played[step]], int))
+        """Where in the bar those of `sheet_steps` fall on which a note may start."""
+        return self.elapsed(np.array([step for step in sheet_steps if self.open_steps[step]], int))
 
 
 COMMON_TIME = Metre()

@@ -40,7 +40,9 @@ class Recurrence:
             with safe_open(weights, "numpy") as file:
                 metadata = file.metadata()
                 if "run" in metadata and OUTLINES not in file.keys():  # noqa: SIM118
-                    remedy = f"`cutscore train composer MIDI -o FOLDER --resume {weights.name}` brings it up to date"
+                    remedy = (
+                        f"`cutscore train composer MIDI -o NEW_FOLDER --resume {weights} --tokens 4000000` updates it"
+                    )
                     raise CutscoreError(f"{weights}: was trained before release 0.7.0; {remedy}")
                 self.outlines: Outlines = file.get_tensor(OUTLINES).view(PASSAGE)
                 networks = []

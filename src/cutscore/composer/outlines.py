@@ -13,7 +13,7 @@ from cutscore.composer.form import THEME_BARS
 from cutscore.composer.manners import PART_TRAITS
 from cutscore.composer.moods import Character
 from cutscore.composer.parts import DRUMS, HARMONY, MELODY, PAD, ROLES
-from cutscore.composer.sheet import BAR, REGISTER_WIDTH, TEMPO_EDGES, TWO_HANDED_PIANO
+from cutscore.composer.sheet import BAR, REGISTER_WIDTH, TWO_HANDED_PIANO, tempo_class
 from cutscore.composer.tempo import Pulse
 from cutscore.core import Flags
 
@@ -51,7 +51,7 @@ def suited(outlines: Outlines, character: Character, ensemble: Ensemble, pulse: 
         plays.any(axis=1)[:, roles].all(axis=1) | (DRUMS in roles and not character.is_legato),
         (outlines["register"][..., HARMONY] * REGISTER_WIDTH < _HIGHEST_LEFT_HAND).all(axis=1) | (not ensemble.is_solo),
         sixteenths <= (1 if pulse.metre.is_swung else np.inf),
-        abs(first["tempo"] - np.searchsorted(TEMPO_EDGES, pulse.mean_tempo / pulse.metre.pace)) <= _TEMPO_CLASSES,
+        abs(first["tempo"] - tempo_class(pulse.mean_tempo / pulse.metre.pace)) <= _TEMPO_CLASSES,
     ]
     kept = np.ones(len(outlines), bool)
     for wish in wishes:

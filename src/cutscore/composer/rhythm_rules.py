@@ -66,7 +66,7 @@ def density_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
     if (followed := followed_bar(brief, sheet, place, SAME_RHYTHM)) is not None:
         return int(sheet["density"][followed, place.role])
     least = max(int(_required(brief, sheet, place).sum()), 1)
-    allowed = only((least <= _DENSITY) & (brief.form.pulse.metre.bar_steps >= _DENSITY))
+    allowed = only((least <= _DENSITY) & (brief.form.pulse.metre.open_steps.sum() >= _DENSITY))
     return allowed + _fitness(sheet, place, *_to_come(brief, place, _DENSITY))
 
 
@@ -76,7 +76,7 @@ def beat_rule(brief: Brief, sheet: Sheet, place: Place) -> Ruling:
     played = sheet["strength"][bar, role].nonzero()[0]
     if (followed := followed_bar(brief, sheet, place, SAME_RHYTHM)) is not None:
         return int(sheet["strength"][followed, role].nonzero()[0][len(played)])
-    ahead = ((played[-1] if len(played) else -1) < _STEP) & brief.form.pulse.metre.played
+    ahead = ((played[-1] if len(played) else -1) < _STEP) & brief.form.pulse.metre.open_steps
     left = int(sheet["density"][bar, role]) - len(played)
     required = (ahead & _required(brief, sheet, place)).nonzero()[0]
     if len(required) == left:

@@ -66,12 +66,16 @@ BAR = np.dtype(
 )
 
 
+def tempo_class(tempo: float) -> int:
+    return int(np.searchsorted(TEMPO_EDGES, tempo))
+
+
 def blank_sheet(bars: int, tempo: float) -> Sheet:
     """A silent sheet of LEAD_IN + `bars` bars, with its tempo (beats a minute) and each bar's position."""
     sheet = np.zeros(LEAD_IN + bars, BAR)
     sheet["chord"] = NO_CHORD
     body = sheet[LEAD_IN:]
-    body["tempo"] = np.searchsorted(TEMPO_EDGES, tempo)
+    body["tempo"] = tempo_class(tempo)
     body["progress"] = np.arange(bars) * PROGRESS_CLASSES // bars
     body["bars_left"] = np.minimum(np.arange(bars)[::-1], MOST_BARS_LEFT)
     return sheet

@@ -41,9 +41,7 @@ def delays(
         place = np.arange(len(line)) - first[onset] - (size[onset] - 1) / 2
         stroke = np.where(step % chart.metre.beat_steps, -_STRUM_SECONDS, _STRUM_SECONDS)
         seconds += place * (stroke if program in GUITARS else feel.roll)
-    late = (seconds / chart.seconds[step] + feel.swing * (step % 2) * (not chart.metre.is_swung)).clip(
-        -_FURTHEST, _FURTHEST
-    )
+    late = (seconds / chart.seconds[step] + feel.swing * (step % 2)).clip(-_FURTHEST, _FURTHEST)
     return np.where((chart.accent[step] > 0) | (step == 0), 0, late)
 
 

@@ -8,12 +8,14 @@ from cutscore.composer.form import THEME_BARS
 from cutscore.composer.manners import CHORD_TRAITS, PART_TRAITS
 from cutscore.composer.outlines import GIVEN, PASSAGE, Outlines
 from cutscore.composer.parts import BASS, HARMONY, MELODY
-from cutscore.composer.sheet import MOST_AIM, TWO_HANDED_PIANO, Sheet
+from cutscore.composer.sheet import MOST_AIM, REGISTER_WIDTH, TWO_HANDED_PIANO, Sheet
 from cutscore.lab.training.composer.corpus import pieces_in
 from cutscore.lab.training.composer.description import passage_starts
+from cutscore.lab.training.composer.transcription import MIDDLE_PITCH
 
 _OUTLINES_A_PIECE, _OUTLINES_A_PIANO_PIECE = 2, 4
 _LEAST_MELODY_BARS, _LEAST_PITCHES, _LEAST_CHORDS, _LEAST_CHANGES = 5, 4, 3, 4
+_FEW_OUTLINES = 10
 _LEAST_MELODY_NOTES = 20
 _MOST_REPEATED = 0.45  # share of its notes: a singer has words to make more of them interesting, but a player has not
 _MOST_OUT_OF_KEY, _MOST_FOREIGN_CHORDS, _LEAST_CHORD_TONES = 4, 4, 3  # classes
@@ -22,7 +24,7 @@ _FOREIGN_CHORDS = CHORD_TRAITS.index("foreign_chords")
 
 
 def outlines_of(corpus: Sheet) -> Outlines:
-    """Pairs of neighbouring passages that could carry a theme. Where the corpus has none, any passages do."""
+    """Pairs of neighbouring passages that could carry a theme. Where those are few, every piece gives one."""
     rng, pieces = np.random.default_rng(0), [piece for piece in pieces_in(corpus) if not piece["signature"][0]]
     outlines = []
     for piece in pieces:
@@ -31,8 +33,17 @@ def outlines_of(corpus: Sheet) -> Outlines:
         is_piano = piece["instrument"][0, HARMONY] == TWO_HANDED_PIANO
         chosen = rng.permutation(len(pairs))[: _OUTLINES_A_PIANO_PIECE if is_piano else _OUTLINES_A_PIECE]
         outlines += [pairs[index] for index in chosen]
-    outlines = outlines or [(np.resize(piece, THEME_BARS),) * 2 for piece in pieces]
+    if len(outlines) < _FEW_OUTLINES:
+        outlines += [(_fullest_passage(piece),) * 2 for piece in pieces]
     return np.array([[_passage(each) for each in pair] for pair in outlines], PASSAGE)
+
+
+def _fullest_passage(piece: Sheet) -> Sheet:
+    """A theme's length of the piece, from the first bar after which the melody, and then the rest, play most."""
+    fullness = np.convolve(
+        piece["playing"].sum(axis=1) + 10 * piece["playing"][:, MELODY], np.ones(THEME_BARS), "valid"
+    )
+    return piece[fullness.argmax() :][:THEME_BARS]
 
 
 def _carries_a_theme(bars: Sheet) -> bool:
@@ -65,4 +76,8 @@ def _passage(bars: Sheet) -> tuple[object, ...]:
     notes = bars["strength"].sum(axis=2).clip(max=MOST_AIM)
     grooves = (bars["strength"][:, None] == bars["strength"]).all(axis=3).argmax(axis=1)
     chord_form = (bars["chord"][..., None] == bars["chord"].ravel()).argmax(axis=2)
-    return (*(bars[name][0] for name in ("minor", "tempo", *GIVEN)), notes, bars["density"], grooves, chord_form)
+    first = bars[:1].copy()
+    # A part that the piece lacks is still asked for at the cadence.
+    for role, pitch in MIDDLE_PITCH.items():
+        first["register"][:, role] = first["register"][0, role] or pitch // REGISTER_WIDTH
+    return (*(first[name][0] for name in ("minor", "tempo", *GIVEN)), notes, bars["density"], grooves, chord_form)

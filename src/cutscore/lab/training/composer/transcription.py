@@ -14,7 +14,7 @@ from cutscore.lab.training.composer.sources import Source, Track, read_tracks
 from cutscore.lab.training.composer.structure import echoes_of, phrase_places
 
 LEAST_BARS = 8
-_MIDDLE_PITCH = {MELODY: 71, BASS: 39, HARMONY: 60, PAD: 65}
+MIDDLE_PITCH = {MELODY: 71, BASS: 39, HARMONY: 60, PAD: 65}
 _LOWEST_PITCH, _HIGHEST_PITCH = 21, 108
 
 
@@ -97,7 +97,7 @@ def _write_part(body: Sheet, role: int, part: Track) -> None:
     if role == PAD:
         part = _struck_each_bar(part)
     if role != DRUMS:
-        part = replace(part, pitch=part.pitch + 12 * round((_MIDDLE_PITCH[role] - part.pitch.mean()) / 12))
+        part = replace(part, pitch=part.pitch + 12 * round((MIDDLE_PITCH[role] - part.pitch.mean()) / 12))
     part = part.only((part.pitch >= _LOWEST_PITCH) & (part.pitch <= _HIGHEST_PITCH) & (part.start < len(body) * STEPS))
     if not len(part.start):
         return
