@@ -15,11 +15,11 @@ from cutscore.analysis.cache.analysers import SONG_ANALYSER
 from support.making import groove, write_song
 
 EXAMPLES = Path(__file__).parent / "examples"
-FIRST, SECOND, FIFTH = "d36fef9", "5049006", "d7c92ea"  # Releases 0.1.0, 0.2.0 and 0.5.0.
+FIRST, SECOND, FIFTH, SIXTH = "d36fef9", "5049006", "d7c92ea", "d207e32"  # Releases 0.1.0, 0.2.0, 0.5.0 and 0.6.0.
 LISTING = "import cutscore; call = cutscore.list_library; print(flush=True); print(len(call()))"
 
 either = pytest.mark.parametrize("commit", [FIRST, SECOND])
-every = pytest.mark.parametrize("commit", [FIRST, SECOND, FIFTH])
+outdated = pytest.mark.parametrize("commit", [FIRST, SECOND, FIFTH])
 
 
 def connected(cache):
@@ -93,7 +93,20 @@ def test_a_migration_from_the_second_format_only_adds(cache):
     assert rows(cache, "songs") == [song | {"gist": None} for song in songs]
 
 
-@every
+@pytest.mark.parametrize("commit", [SIXTH])
+def test_a_library_of_the_third_format_opens_whole_and_is_searched(cache, folder, clip):
+    tables = ("songs", "texts", "analyses")
+    stored = [rows(cache, table) for table in tables]
+    assert ([*map(len, stored)], [bool(song["gist"]) for song in stored[0]]) == ([3, 2, 2], [True, True, False])
+    broken, rush, tide = cutscore.list_library()
+    assert [rows(cache, table) for table in tables] == stored
+    assert (tide.title, tide.artist, tide.genre, tide.has_lyrics) == ("Marée", "The Tests", "Folk", True)
+    assert (round(tide.tempo), round(rush.tempo), "not a video or audio file" in broken.fault) == (120, 150, True)
+    found = cutscore.suggest(clip, library=True, words=False, occasion=False)
+    assert {song.title for song in found} == {"Marée", "Rush"}
+
+
+@pytest.mark.parametrize("commit", [FIRST, SECOND, FIFTH, SIXTH])
 def test_a_migrated_library_has_the_schema_of_a_fresh_one(cache, tmp_path, monkeypatch):
     cutscore.list_library()
     monkeypatch.setenv("CUTSCORE_CACHE", str(tmp_path / "fresh"))
@@ -117,7 +130,7 @@ def test_a_migrated_library_is_listed_and_indexed_again(cache, folder):
     assert len(cutscore.index(folder).unchanged) == 2
 
 
-@every
+@outdated
 def test_a_song_on_an_unplugged_drive_keeps_its_card_and_comes_back_with_the_drive(folder, clip, tmp_path, caplog):
     def search():
         steps = []
