@@ -8,6 +8,7 @@ import pytest
 from av.packet import PacketSideData, packet_sidedata_type_from_literal
 
 import cutscore
+from cutscore.media.pictures import Look
 from cutscore.media.skim import skim
 from cutscore.media.video import opened_video
 from support.making import write_clip
@@ -159,3 +160,16 @@ def test_pixels_that_change_their_shape_still_fill_the_picture(tmp_path, song, w
     clip, _ = joined(tmp_path, "h264", way, 320, Fraction(4, 3))
     watched = rendered(plan_of([(clip, 5, 1), (clip, 2, 2)], song), tmp_path)
     assert watched.codes == EVERY_FRAME[150:] + EVERY_FRAME[60:120]
+
+
+def test_decoding_can_stop_midway_where_only_the_frames_give_their_pixel_shape(tmp_path):
+    """cutscore's own results are such files. A frame that was marked by PyAV's `opaque` would crash Python here."""
+    clip = write_clip(
+        tmp_path / "clip.mp4", 1, sound=False, setup=lambda stream: setattr(stream.cctx, "sample_aspect_ratio", 1)
+    )
+    clip.write_bytes(clip.read_bytes().replace(b"pasp", b"free"))
+    with opened_video(clip) as video:
+        for _ in range(2):
+            frames = video.frames_from(Fraction(0))
+            assert Look.of(next(frames), Fraction(2)).pixel_shape == 1
+            frames.close()

@@ -34,6 +34,7 @@ Size = tuple[int, int]
 
 
 _NEARLY_SAME_SHAPE = 0.03
+_PIXEL_SHAPE = "cutscore.pixel_shape"  # A key of a frame's metadata.
 _BITS_OF_420 = {"yuv420p": 8, "yuvj420p": 8, "yuv420p10le": 10}
 
 
@@ -100,7 +101,7 @@ class Look:
         across, down = (c, b) if transposed else (a, d)
         colour = frame.format.name, frame.colorspace, frame.color_range, frame.color_trc, frame.color_primaries
         turn = Turn(transposed, across < 0, down < 0)
-        shape = frame.opaque if isinstance(frame.opaque, Fraction) else pixel_shape
+        shape = Fraction(frame.metadata.get(_PIXEL_SHAPE, pixel_shape))
         return cls((frame.width, frame.height), shape, *colour, turn, frame.interlaced_frame)
 
     @property
@@ -127,6 +128,14 @@ class Look:
         if colour.is_hdr:
             return colour if (bits, self.matrix, self.primaries) == (10, BT2020, BT2020) else None
         return colour if self.matrix in (BT709, UNSPECIFIED, *BT601_MATRICES) else None
+
+
+def with_pixel_shape(frame: av.VideoFrame, shape: Fraction) -> av.VideoFrame:
+    """The frame, marked for `Look` with its pixel aspect ratio, which PyAV does not give.
+
+    The mark is not PyAV's `opaque`, since Python crashes if that is freed while an exception is under way.
+    """
+    return next(filtered([frame], [("metadata", {"mode": "add", "key": _PIXEL_SHAPE, "value": shape})]))
 
 
 def even(length: float) -> int:

@@ -22,7 +22,7 @@ from cutscore.media.filters import Step, filtered
 from cutscore.media.frame_rates import recorded_rate
 from cutscore.media.nal_units import NAL_CODECS, Framing
 from cutscore.media.parameter_sets import ParameterSets, takes_header_in_band
-from cutscore.media.pictures import Look, deinterlaced
+from cutscore.media.pictures import Look, deinterlaced, with_pixel_shape
 
 _BEFORE_START = Fraction(-1)  # Packets can be stored, and hidden, before the first shown frame.
 _MOST_HIDDEN_PACKETS = 2000
@@ -212,7 +212,7 @@ class Video:
             if frame.key_frame:
                 self._later_shape = self._changed_pixel_shape()
             if self._later_shape:
-                frame.opaque = self._later_shape  # For `Look`, since PyAV does not give a frame's own.
+                frames[place] = with_pixel_shape(frame, self._later_shape)
         return frames
 
     def _changed_pixel_shape(self) -> Fraction | None:
