@@ -6,15 +6,18 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
+from PIL import Image
 
 from cutscore.analysis.sound.features import SOUND_FEATURES
 from cutscore.analysis.sound.singing import SINGING_RATE
 from cutscore.analysis.sound.song import SongAnalysis, SongFacts
-from cutscore.core import TimeRange
+from cutscore.core import PlanError, TimeRange
+from cutscore.rendering.checks import check_sources
 from cutscore.songs.excerpts import excerpts_of
 from cutscore.songs.matching.stretches import Songs, best_stretches
 from cutscore.songs.parts import part_in_words, phrased_start
 from cutscore.songs.splicing import heard_ranges, splice
+from support.plans import plan_of
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 
@@ -94,6 +97,23 @@ def test_the_chorus_that_suits_the_footage_is_taken():
 def test_a_given_length_stops_in_a_breath_where_one_is_near():
     (excerpt,) = excerpts_of([TimeRange.lasting(15, 25)], SONG, Fraction(25))
     assert 38.4 < seconds_of(excerpt)[1] < 40 - PICKUP
+
+
+def test_a_plan_whose_song_stops_in_a_breath_can_be_rendered_again(song, tmp_path):
+    Image.new("RGB", (16, 16)).save(photo := tmp_path / "photo.png")
+
+    def plan_with(excerpts, seconds):
+        plan = plan_of([(photo, 0, seconds)], song)
+        return plan.but(music=plan.music.but(excerpts=excerpts))
+
+    silences = []
+    for seconds in (Fraction(tenths, 10) for tenths in range(150, 190, 3)):
+        excerpts = excerpts_of([TimeRange.lasting(15, seconds)], SONG, seconds)
+        check_sources(plan_with(excerpts, seconds))
+        silences.append(seconds - excerpts[-1].end)
+    assert max(silences) > 1
+    with pytest.raises(PlanError, match="but the picture runs to"):
+        check_sources(plan_with(excerpts, excerpts[-1].end + Fraction(3, 2)))
 
 
 def test_without_a_voice_nothing_moves_and_the_fade_spares_the_last_whole_phrase():

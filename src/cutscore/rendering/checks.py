@@ -13,6 +13,7 @@ from cutscore.media.video import opened_video
 from cutscore.plan import BEATS_PER_BAR, Plan, Score, Song
 from cutscore.plan.shot import OwnSound
 from cutscore.rendering.text.drawing import check_title
+from cutscore.songs.parts import closing_silence
 
 _COUNTING_RATE = 8000  # Samples a second, when a song is decoded only to find its length.
 _SLACK_SECONDS = Fraction(1, 10)  # Decoders differ a little on where a song ends.
@@ -58,7 +59,7 @@ def _check_shots(plan: Plan) -> None:
 
 
 def _check_song_covers(plan: Plan, song: Song, slack: Fraction) -> None:
-    """The song must play throughout, except where the clips' own sound is heard."""
+    """The song must play throughout, except where the clips' own sound is heard, and just before the end."""
     picture, own_sounds = TimeRange(0, plan.duration), plan.own_sounds
     heard = [(number, each) for number, each in enumerate(song.excerpts, 1) if each.result_range.overlaps(picture)]
     if not heard:
@@ -82,7 +83,8 @@ def _check_song_covers(plan: Plan, song: Song, slack: Fraction) -> None:
         if excerpt.end > covered:
             covered, last = excerpt.end, number
     is_over, rest = ends[last] >= available - slack, TimeRange(covered, picture.end)
-    if _seconds_muted(rest, own_sounds) > slack + _AFTER_SONG_SECONDS * is_over:
+    in_a_breath = closing_silence(float(picture.end)) if song.excerpts[last - 1].fade_out else 0
+    if _seconds_muted(rest, own_sounds) > slack + max(_AFTER_SONG_SECONDS * is_over, in_a_breath):
         remedy = "add an excerpt" if is_over else f"add {float(rest.duration):g} s to it, add an excerpt"
         fault = f"ends at {float(covered):g} s, but the picture runs to {float(picture.end):g} s"
         raise PlanError(f"music, excerpt {last}, duration: {fault}; {remedy}, or shorten the shots")

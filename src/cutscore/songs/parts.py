@@ -71,7 +71,12 @@ def phrased_length(song: SongAnalysis, start: float, length: float, longest: flo
 
 def last_breaths(song: SongAnalysis, ends: Floats, length: float) -> Floats:
     """When the music should be over in results of `length` seconds that end at these times in the song."""
-    return breaths_before(song, ends, min(_MOST_SILENCE, _MOST_SILENT_SHARE * length))
+    return breaths_before(song, ends, closing_silence(length))
+
+
+def closing_silence(length: float) -> float:
+    """The most seconds by which a song may fade out before a result of `length` seconds ends."""
+    return min(_MOST_SILENCE, _MOST_SILENT_SHARE * length)
 
 
 def part_in_words(song: SongAnalysis, heard: Sequence[TimeRange]) -> str:
