@@ -145,25 +145,26 @@ def _orchestra(mood: Mood) -> Setting:
 
 
 def _electronic(mood: Mood) -> Setting:
+    """The bank's saw and square waves alias when they are high, so they are kept an octave down, and dulled."""
     is_lively = mood in _LIVELY
-    lead, harmony, pad = (
-        (gm.SAW_LEAD, gm.POLYSYNTH, gm.SYNTH_STRINGS) if is_lively else (gm.MARIMBA, gm.ELECTRIC_PIANO, gm.WARM_PAD)
-    )
-    chords = Player(harmony, -3, -0.3, reverb=0.2, width=0.6, pump=3, treble=5, family=_AS_PIANO)
-    punch = (Layer(program=gm.POWER_KIT, level=-1, reverb=0.2, width=0.3, drive=7),) if is_lively else ()
+    pluck = Player(gm.MARIMBA, -2, reverb=0.22, width=0.3, echo=0.3, treble=4)
+    synthesiser = pluck._replace(program=gm.SAW_LEAD, level=-4, treble=-3, octave=-1)
+    chords = Player(gm.ELECTRIC_PIANO, -3, -0.3, reverb=0.2, width=0.6, pump=3, treble=5)
+    stabs = chords._replace(program=gm.PIANO, treble=8, with_drums=True)
+    claps = (_backbeat(gm.POWER_KIT, -4),) if is_lively else ()
     players = {
-        MELODY: Player(lead, -4 if is_lively else -2, reverb=0.22, width=0.3, echo=0.3, pump=2, treble=2),
-        BASS: Player(gm.SYNTH_BASS, -2, pump=7 if is_lively else 3, treble=4, drive=8, with_drums=is_lively),
-        HARMONY: chords._replace(level=-5, pump=6, bite=1, with_drums=True) if is_lively else chords,
-        PAD: Player(pad, -11 if is_lively else -8, 0.15, 0.4, 0.6, pump=8, treble=3),
+        MELODY: synthesiser if mood == "tense" else pluck,
+        BASS: Player(gm.SYNTH_BASS, -1.5, pump=4, treble=4, with_drums=is_lively),
+        HARMONY: stabs if is_lively else chords,
+        PAD: Player(gm.SYNTH_STRINGS if is_lively else gm.WARM_PAD, -9, 0.15, 0.35, 0.6, pump=6, treble=3, bite=0.5),
         # Dance music is led by its drums. Under the held synthesisers, it sounds nearly as calm as a slow piano.
-        DRUMS: Player(gm.TR_808_KIT, 1 if is_lively else -4, reverb=0.12, treble=2, drive=8, layers=punch),
+        DRUMS: Player(gm.TR_808_KIT, 2 if is_lively else -4, reverb=0.1, treble=2, drive=4, layers=claps),
     }
     steady = {drum.KICK: _BEATS, drum.CLAP: _BACKBEATS} if is_lively else {drum.KICK: (0, 8)}
     kit = Kit({drum.SNARE: drum.CLAP}, steady, fill=(drum.SNARE,))
-    ensemble = Ensemble(players, Player(gm.SQUARE_LEAD, -5, reverb=0.22, width=0.3, echo=0.3, pump=2), kit=kit)
+    ensemble = Ensemble(players, synthesiser._replace(program=gm.SQUARE_LEAD), kit=kit)
     character = CHARACTERS[mood]._replace(tempo=(122, 148) if is_lively else (84, 112), drums_from=0.1)
-    return Setting(character, ensemble, Feel(0), Mix(room=1.5, bass=-3, middle=-1.5, treble=-3))
+    return Setting(character, ensemble, Feel(0), Mix(room=1.5, bass=-2, middle=-1.5, treble=-2))
 
 
 def _acoustic(mood: Mood) -> Setting:
