@@ -18,7 +18,7 @@ from cutscore.media.loudness import released
 from cutscore.media.track import Track, silent_track, through
 from cutscore.media.writer import SAMPLE_RATE
 from cutscore.plan import Part, Score
-from cutscore.plan.score import Mix
+from cutscore.plan.score import SIXTEENTHS_PER_BEAT, Mix
 
 _STEPS_A_SECOND = 100  # Of a part's gain.
 _PART_RMS = 10 ** (-27 / 20)  # Of a part at level 0, while it plays.
@@ -29,7 +29,7 @@ _SHORTEST_FADE_SECONDS = 0.25
 _THRESHOLD_DB, _SLOPE, _RELEASE_DB_A_SECOND = 3, 0.5, 25
 _PUMP_SECONDS = 0.28
 _WIDTH_SECONDS = 0.013  # A copy this late, added on one side and taken from the other, is heard as width.
-_ECHO_BEATS, _ECHOES, _FEEDBACK = 0.75, 3, 0.5
+_ECHO_SIXTEENTHS, _ECHOES, _FEEDBACK = 3, 3, 0.5
 _CLEAN_PEAK_DB = 20  # Over a part's level: the ceiling, with no drive.
 _AMPLIFIER_DB, _LOUDSPEAKER_HERTZ = 18, 6_000  # So much drive would fizz without a guitar amplifier's loudspeaker.
 _BASS_HERTZ, _MIDDLE_HERTZ, _PRESENCE_HERTZ, _TREBLE_HERTZ = 110, 500, 1_500, 3_000
@@ -104,7 +104,8 @@ def _copies(score: Score, part: Part) -> Iterator[tuple[float, tuple[float, floa
         yield _WIDTH_SECONDS, (part.width, -part.width)
     for count in range(_ECHOES if part.echo else 0):
         gain = part.echo * _FEEDBACK**count
-        yield (count + 1) * _ECHO_BEATS * 60 / score.mean_tempo(), (0, gain) if count % 2 else (gain, 0)
+        beats = (count + 1) * _ECHO_SIXTEENTHS / SIXTEENTHS_PER_BEAT[score.metre]
+        yield beats * 60 / score.mean_tempo(), (0, gain) if count % 2 else (gain, 0)
 
 
 def _gains(power: Floats, score: Score, part: Part) -> Floats:

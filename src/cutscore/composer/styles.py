@@ -27,7 +27,7 @@ def _standing_in(played: int, written: tuple[int, ...], stress: int = 0) -> tupl
 def _backbeat(kit: int, level: float) -> Layer:
     """A second snare with claps, on the first or on a mere side stick, and a tambourine that keeps time."""
     stand_ins = (
-        *_standing_in(drum.SNARE, (*_SNARES, drum.TAMBOURINE)),
+        *_standing_in(drum.SNARE, _SNARES),
         *_standing_in(drum.CLAP, _SNARES),
         *_standing_in(drum.TAMBOURINE, _TIMEKEEPERS, -20),
     )
