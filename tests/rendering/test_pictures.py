@@ -1,6 +1,7 @@
 """What is done to the picture, judged by the written file."""
 
 from fractions import Fraction
+from itertools import product
 
 import cv2
 import numpy as np
@@ -9,7 +10,12 @@ import pytest
 from PIL import Image
 
 import cutscore
-from support.making import marked, scenery, write_clip
+from cutscore.media.colour import BT2020, HLG, STANDARD, Colour
+from cutscore.media.filters import filtered
+from cutscore.media.pictures import Turn, turned
+from cutscore.media.planes import Planes, frame_of, planes_of
+from cutscore.rendering.effects import exposed
+from support.making import as_frame, marked, scenery, write_clip
 from support.plans import plan_of, rendered, unfaded
 from support.reading import watch
 
@@ -100,3 +106,27 @@ def test_a_title_is_drawn_as_it_was_typed_and_then_goes(tmp_path, song):
 def test_a_draft_is_small_and_as_long(tmp_path, footage, song):
     watched = rendered(plan_of([(footage / "clip1.mp4", 0.5, 1)], song, size=(1280, 720)), tmp_path, draft=True)
     assert (watched.size, len(watched.codes)) == ((640, 360), 30)
+
+
+@pytest.mark.parametrize("pixels", ["yuv420p", "yuv420p10le"])
+@pytest.mark.parametrize("turn", [Turn(*each) for each in product([False, True], repeat=3)], ids=str)
+def test_a_turn_is_ffmpegs_to_the_bit_and_can_be_taken_back(turn, pixels):
+    def planes(frames):
+        return [plane.tolist() for frame in frames for plane in planes_of(frame)]
+
+    frame = as_frame(np.random.default_rng(0).integers(256, size=(7, 11, 3), dtype=np.uint8)).reformat(format=pixels)
+    frame.time_base = Fraction(1)
+    assert planes(turned([frame], turn)) == planes(filtered([frame], turn.steps))
+    assert planes(turned(turned([frame], turn), turn.back)) == planes([frame])
+
+
+@pytest.mark.parametrize("colour", [STANDARD, Colour(10, BT2020, BT2020, HLG)], ids=["standard", "HDR"])
+def test_exposure_raises_the_middle_tones_and_leaves_black_the_peak_and_grey(colour):
+    kind, middle = "u1" if colour.bits == 8 else "u2", (colour.black + colour.peak) // 2
+    luma, grey = np.tile([colour.black, middle, middle, colour.peak], (2, 1)), np.full((1, 2), colour.grey_chroma)
+    frame = frame_of(Planes(luma.astype(kind), grey.astype(kind), grey.astype(kind)), colour)
+    (black, raised, _, peak), (blue, _), (red, _) = (
+        plane[0].tolist() for plane in planes_of(exposed(frame, 1, colour))
+    )
+    assert (black, peak, blue, red) == (colour.black, colour.peak, colour.grey_chroma, colour.grey_chroma)
+    assert 1.1 * middle < raised < 1.25 * middle

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import compress, groupby
+from itertools import chain, compress, groupby
 from typing import NamedTuple, Self
 
 import av
+import cv2
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
@@ -35,6 +36,7 @@ Size = tuple[int, int]
 
 _NEARLY_SAME_SHAPE = 0.03
 _BITS_OF_420 = {"yuv420p": 8, "yuvj420p": 8, "yuv420p10le": 10}
+_KEPT_BY_A_TURN = "pts", "time_base", "colorspace", "color_range", "color_trc", "color_primaries"
 
 
 class Turn(NamedTuple):
@@ -54,8 +56,12 @@ class Turn(NamedTuple):
 
     @property
     def steps(self) -> list[Step]:
-        """Each undoes itself, so in reverse they turn the picture back."""
         return list(compress([("transpose", {"dir": "cclock_flip"}), ("hflip", {}), ("vflip", {})], self))
+
+    @property
+    def back(self) -> Turn:
+        """The turn from the upright picture to the stored one."""
+        return Turn(True, self.flipped, self.mirrored) if self.transposed else self
 
     @property
     def display_matrix(self) -> list[int]:
@@ -197,7 +203,8 @@ def fitted(
             last: list[Step] = [("crop", {"w": canvas[0], "h": canvas[1]})]
         else:
             size, last = (even(width * least), even(height * least)), _on_blurred_copy(canvas, colour)
-        yield from _converted(run, look, [], look.stored, look.turn.of(size), colour, look.turn.steps + last)
+        scaled = _converted(run, look, [], look.stored, look.turn.of(size), colour)
+        yield from filtered(turned(scaled, look.turn), last)
 
 
 def cropped(
@@ -214,12 +221,19 @@ def cropped(
         box = np.array([part.left * across, part.top * down, part.width * across, part.height * down])
         left, top, width, height = np.maximum(box.round(), [0, 0, 2, 2]).astype(int).tolist()
         crop = {"x": left, "y": top, "w": f"min({width},iw)", "h": f"min({height},ih)"}
-        yield from _converted(run, look, [*look.turn.steps, ("crop", crop)], (width, height), size, colour, [])
+        yield from _converted(turned(run, look.turn), look, [("crop", crop)], (width, height), size, colour)
 
 
-def turned_back(frames: Iterable[av.VideoFrame], turn: Turn) -> Iterable[av.VideoFrame]:
-    """Upright frames as a track with that `turn` stores them."""
-    return filtered(frames, turn.steps[::-1]) if any(turn) else frames
+def turned(frames: Iterable[av.VideoFrame], turn: Turn) -> Iterator[av.VideoFrame]:
+    """Frames of one format after a turn. OpenCV lays 4:2:0 on its side up to four times as quickly as FFmpeg does."""
+    remaining = iter(frames)
+    if (first := next(remaining, None)) is None:
+        return
+    frames = chain([first], remaining)
+    if turn.transposed and first.format.name in _BITS_OF_420:
+        yield from (_turned_by_planes(frame, turn) for frame in frames)
+    else:
+        yield from filtered(frames, turn.steps) if any(turn) else frames
 
 
 def deinterlaced(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
@@ -235,16 +249,26 @@ def _converted(
     own: Size,
     size: Size,
     colour: Colour,
-    last: list[Step],
 ) -> Iterator[av.VideoFrame]:
-    """The frames after the `first` steps, which leave the size `own`, at `size` and `colour`, then the `last`."""
+    """The frames after the `first` steps, which leave the size `own`, at `size` and `colour`."""
     scale = _scale_from(look, size)
     if look.space != colour.space:  # It is costly, so it is done at the smaller of the two sizes.
         smaller = _scale_from(look, min(size, (even(own[0]), even(own[1])), key=math.prod))
         usual = filtered(frames, first + _scaled(smaller, usual_colour(look.space)))
         frames = tone_mapped(usual, look.space, colour.space, colour.bits)
         first, scale = [], {"w": size[0], "h": size[1]}
-    return filtered(frames, first + _scaled(scale, colour) + last)
+    return filtered(frames, first + _scaled(scale, colour))
+
+
+def _turned_by_planes(frame: av.VideoFrame, turn: Turn) -> av.VideoFrame:
+    result = av.VideoFrame(*turn.of((frame.width, frame.height)), frame.format.name)
+    for name in _KEPT_BY_A_TURN:
+        setattr(result, name, getattr(frame, name))
+    for source, target in zip(planes_of(frame), planes_of(result), strict=True):
+        cv2.transpose(source, target)
+        if turn.mirrored or turn.flipped:
+            cv2.flip(target, -1 if turn.mirrored and turn.flipped else int(turn.mirrored), target)
+    return result
 
 
 def _scale_from(look: Look, size: Size) -> dict[str, object]:

@@ -1,5 +1,7 @@
 """What can be done to a frame's pixels."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
@@ -8,6 +10,7 @@ from cutscore.media.pictures import Frame, Size
 from cutscore.media.planes import Planes, frame_of, planes_of
 
 _GAMMA, _HDR_GAMMA = 1.6, 1.9  # Stops of light for each doubling of the odds of a middle tone's level.
+_KEPT_TABLES = 8  # Two for each encoder at work, since a dissolve shows two shots.
 
 
 def windowed(planes: Planes, left: float, top: float, scale: float, size: Size) -> Planes:
@@ -23,16 +26,7 @@ def windowed(planes: Planes, left: float, top: float, scale: float, size: Size) 
 
 def exposed(frame: Frame, stops: float, colour: Colour) -> Frame:
     """The frame with its middle tones brighter by `stops`, while black and the peak stay where they are."""
-    codes, span, planes = np.arange(2**colour.bits), colour.peak - colour.black, planes_of(frame)
-    level, power = ((codes - colour.black) / span).clip(0, 1), 2 ** (stops / (_HDR_GAMMA if colour.is_hdr else _GAMMA))
-    luma = colour.black + span * level * power / (1 + (power - 1) * level)
-    chroma = colour.grey_chroma + (codes - colour.grey_chroma) * np.sqrt(power)
-    tables = (table.round().clip(0, codes[-1]).astype(planes.luma.dtype) for table in (luma, chroma, chroma))
-    looked_up = (
-        cv2.LUT(plane, table) if colour.bits == 8 else table.take(plane, mode="clip")
-        for plane, table in zip(planes, tables, strict=True)
-    )
-    return frame_of(Planes(*looked_up), colour)
+    return frame_of(Planes(*map(cv2.LUT, planes_of(frame), _exposure_tables(stops, colour), strict=True)), colour)
 
 
 def blended(under: Frame, over: Frame, share: float, colour: Colour) -> Frame:
@@ -45,3 +39,14 @@ def darken(planes: Planes, share: float, colour: Colour) -> None:
     """Change the planes, by mixing in `share` (0 to 1) of black."""
     for plane, black in zip(planes, (colour.black, colour.grey_chroma, colour.grey_chroma), strict=True):
         cv2.addWeighted(plane, 1 - share, plane, 0, share * black, plane)
+
+
+@lru_cache(_KEPT_TABLES)
+def _exposure_tables(stops: float, colour: Colour) -> Planes:
+    """For each plane, what each code becomes. OpenCV wants a row for every value of eight or sixteen bits."""
+    kind = np.uint8 if colour.bits == 8 else np.uint16
+    codes, span = np.arange(np.iinfo(kind).max + 1).clip(max=2**colour.bits - 1), colour.peak - colour.black
+    level, power = ((codes - colour.black) / span).clip(0, 1), 2 ** (stops / (_HDR_GAMMA if colour.is_hdr else _GAMMA))
+    luma = colour.black + span * level * power / (1 + (power - 1) * level)
+    chroma = colour.grey_chroma + (codes - colour.grey_chroma) * np.sqrt(power)
+    return Planes(*(table.round().clip(0, codes[-1]).astype(kind) for table in (luma, chroma, chroma)))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cutscore.core import MediaError, Progress
 from cutscore.core.threads import Threads
-from cutscore.media.pictures import Frame, turned_back
+from cutscore.media.pictures import Frame, turned
 from cutscore.media.stream_copy import Run, whole_run
 from cutscore.media.writer import write_span
 from cutscore.rendering.recipes import Recipe
@@ -60,7 +60,7 @@ class Encoding:
             return run
 
         def write(draft: Path) -> None:
-            frames, size = turned_back(self._counted(file), turn), turn.of(recipe.picture.size)
+            frames, size = turned(self._counted(file), turn.back), turn.of(recipe.picture.size)
             write_span(draft, frames, size, recipe.rate, recipe.encoder, colour)
 
         return kept_or_made(file, read, write)
