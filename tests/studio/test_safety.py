@@ -1,6 +1,7 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -12,7 +13,7 @@ import pytest
 import cutscore
 from cutscore.request.jobs import StudioRequest
 from cutscore.studio.keeping import uploads
-from cutscore.studio.launch import serving
+from cutscore.studio.launch import _listener, serving
 
 
 def test_each_launch_has_its_own_token(launch):
@@ -152,3 +153,8 @@ def test_the_command_serves_until_it_is_stopped(tmp_path):
         finally:
             process.terminate()
         assert (process.wait(60), process.stderr.read()) == (0, "")
+
+
+def test_no_answer_is_held_back_to_fill_a_packet():
+    with _listener(0) as listener, socket.create_connection(listener.getsockname()), listener.accept()[0] as accepted:
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

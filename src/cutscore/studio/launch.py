@@ -90,6 +90,9 @@ def _chosen(paths: Sequence[Path] | None, role: Role) -> tuple[Chosen, ...]:
 
 def _listener(port: int) -> socket.socket:
     try:
-        return socket.create_server((_LOOPBACK, port))
+        listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
         raise CutscoreError(f"port {port} cannot be used: {os.strerror(error.errno or 0)}") from error
+    # Connections inherit this. Without it, each answer's body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
