@@ -133,16 +133,15 @@ class Placer:
         speed, rate = hold.speeds[placing.speed[0]], float(story.clips[hold.room.source].facts.rate)
         start = min(round(placing.start[0] * rate) / rate, float(hold.room.end) - seconds * speed)
         if hold.event and hold.event.is_rough:
-            start = _on_keyframe(story, hold, start, float(seconds * speed))
+            keyframe = story.clips[hold.room.source].keyframe_near(start, *_starts_for(hold, float(seconds * speed)))
+            start = start if keyframe is None else keyframe
         return Subclip(hold.room, max(start, float(hold.room.start)), frames, speed, hold)
 
 
-def _on_keyframe(story: Story, hold: Hold, start: float, shown: float) -> float:
-    """The nearest keyframe from which `shown` seconds still show all the hold, which is quickest to render."""
-    keyframes, need, room = story.clips[hold.room.source].keyframes, hold.need, hold.room
-    earliest, latest = max(float(room.start), float(need.end) - shown), min(float(need.start), float(room.end) - shown)
-    possible = keyframes[(keyframes >= earliest) & (keyframes <= latest)]
-    return float(possible[abs(possible - start).argmin()]) if len(possible) else start
+def _starts_for(hold: Hold, shown: float) -> tuple[float, float]:
+    """The earliest and the latest start from which `shown` seconds show all the hold."""
+    need, room = hold.need, hold.room
+    return max(float(room.start), float(need.end) - shown), min(float(need.start), float(room.end) - shown)
 
 
 def on_beats(story: Story, subclips: Sequence[Subclip], beats: Floats) -> list[Subclip]:

@@ -76,6 +76,6 @@ def _suggestion(editor: Editor, entry: Ranked) -> Suggestion:
         reason=reason_for(editor.ranker, pairing, heard),
         title=pairing.song.facts.title,
         artist=pairing.song.facts.artist,
-        start=round(pairing.source_start - pairing.start + float(heard[0].start), 3),
+        start=round(pairing.offset + float(heard[0].start), 3),
         track=pairing.track,
     )

@@ -73,6 +73,11 @@ def song_samples(song: SongSource, *, rate: int, channels: int) -> Iterator[Floa
             yield from resampled(audio_frames(container, stream), rate=rate, channels=channels)
 
 
+def whole_song(song: SongSource, *, rate: int) -> Floats:
+    """All of a song in memory, as mono: (samples,)."""
+    return np.concatenate(list(song_samples(song, rate=rate, channels=1))).ravel()
+
+
 def _track_samples(
     container: InputContainer, stream: av.AudioStream, track: AlbumTrack, rate: int, channels: int
 ) -> Iterator[Floats]:

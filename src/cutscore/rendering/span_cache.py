@@ -5,6 +5,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -25,11 +26,11 @@ _FORMAT = TypeAdapter[PictureFormat | None](PictureFormat | None)
 
 class SpanCache:
     def __init__(self, folder: Path) -> None:
-        self._folder, self._releases = folder, (version("cutscore"), version("av"))
+        self._folder = folder
 
     def file_for(self, recipe: object, sources: Iterable[Path], suffix: str = ".mp4") -> Path:
         """Where to keep what is made by `recipe`, whose `repr` tells all of it, from those files as they now are."""
-        key = ascii((self._releases, recipe, [(source.absolute(), stamp_of(source)) for source in sources]))
+        key = ascii((_releases(), recipe, [(source.absolute(), stamp_of(source)) for source in sources]))
         return self._folder / (hashlib.sha256(key.encode()).hexdigest()[:32] + suffix)
 
     def format_of(self, video: Path) -> PictureFormat | None:
@@ -69,9 +70,15 @@ def span_cache() -> Iterator[SpanCache]:
         lock.close()
 
 
+@cache
+def _releases() -> tuple[str, str]:
+    return version("cutscore"), version("av")
+
+
 def _trim(folder: Path) -> None:
     """Remove the files that have gone unused for longest, until the rest fit."""
-    statuses, total = {file: file.stat() for file in folder.iterdir() if file.suffix in _SUFFIXES}, 0
-    for file in sorted(statuses, key=lambda file: -statuses[file].st_mtime_ns):
-        if (total := total + statuses[file].st_size) > MOST_BYTES:
-            file.unlink()
+    with os.scandir(folder) as entries:  # Each render does this, and a `Path` costs more than its file's status.
+        files, total = [entry for entry in entries if entry.name.endswith(_SUFFIXES)], 0
+    for file in sorted(files, key=lambda file: -file.stat().st_mtime_ns):
+        if (total := total + file.stat().st_size) > MOST_BYTES:
+            Path(file).unlink()

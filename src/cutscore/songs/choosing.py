@@ -42,10 +42,13 @@ def ranked_songs(
     progress: Progress,
     top: int | None = None,
     pool: Pool = LOCAL,
+    *,
+    with_short: bool = False,
 ) -> list[Ranked]:
     """Best first: all of `files` that qualify or, with none, a shortlist of the library that is well over `top` long.
 
-    `usable` is the most seconds that the footage can fill.
+    `usable` is the most seconds that the footage can fill. With `with_short`, the songs that cannot fill the length
+    come after the others, and it is no error if none can.
     """
     usual = usual_join = theme = None
     if is_search := not files:
@@ -66,11 +69,15 @@ def ranked_songs(
         songs = {source: song for source, song in songs.items() if is_allowed(card_of(song))}
         if not songs:
             raise CutscoreError(NONE_PASSES)
-    songs = long_enough(songs, ranker.story, options.length, usable)
+    qualified, least = songs, _least_seconds(options.length or 0, ranker.story)
+    length = None if with_short and all(song.facts.seconds < least for song in songs.values()) else options.length
+    songs = _long_enough(qualified, ranker.story, length, usable)
     if not is_search:  # One song needs no choosing, and so no look at the footage.
         brief = brief_for(ranker, options.but(occasion=options.occasion and len(songs) > 1), progress, pool)
     words = {} if is_search and not theme else _word_matches(brief, songs, options, theme, progress)
-    return ranking(brief, songs, options.length, usable, words, usual, usual_join)
+    best = ranking(brief, songs, length, usable, words, usual, usual_join)
+    short = {source: song for source, song in qualified.items() if with_short and source not in songs}
+    return best + ranking(brief, short, None, usable) if short else best
 
 
 def ranking[Source: SongSource](
@@ -87,7 +94,7 @@ def ranking[Source: SongSource](
     return in_order(list(map(brief.explained, ranked)), brief.liking)
 
 
-def long_enough[Source](
+def _long_enough[Source](
     songs: Mapping[Source, SongAnalysis], story: Story, length: float | None, usable: float
 ) -> dict[Source, SongAnalysis]:
     """The songs that can fill `length`. With no length, jingles and ringtones count only if there is nothing else."""
@@ -95,9 +102,14 @@ def long_enough[Source](
     most = songs[longest].facts.seconds
     if length is None:
         needed = min(SHORTEST_FULL_SONG, usable, most)
-    elif (needed := length - float(1 / story.rate)) > most:
+    elif (needed := _least_seconds(length, story)) > most:
         raise CutscoreError(f"--length {length:g} needs a song that long; the longest, {longest}, lasts {most:.2f} s")
     return {source: song for source, song in songs.items() if song.facts.seconds >= needed}
+
+
+def _least_seconds(length: float, story: Story) -> float:
+    """How long a song must be for a video of that `length`: it may lack one frame."""
+    return length - float(1 / story.rate)
 
 
 def _word_matches(

@@ -10,7 +10,6 @@ import numpy as np
 from cutscore.analysis.events.rough import is_followed
 from cutscore.analysis.footage.appraisal import HOPELESS, UNUSABLE, Appraisal, Scale
 from cutscore.analysis.footage.classes import sportiness
-from cutscore.analysis.footage.clip import SLOW_MOTION_RATE
 from cutscore.analysis.footage.story import ClipRange, Story
 from cutscore.analysis.sound.strikes import SHARP_DB
 from cutscore.core import Floats, TimeRange
@@ -45,7 +44,7 @@ def likely_ranges(
         if not (is_usable and any(piece.duration >= _SHORTEST_SECONDS for piece in span.without(bans))):
             continue
         # Slow motion was shot for one moment, which must be found to be slowed.
-        is_slow_motion = story.clips[span.source].facts.rate > SLOW_MOTION_RATE
+        is_slow_motion = story.clips[span.source].is_slow_motion
         if cost <= left or (is_slow_motion and left > -_SLOW_MOTION_EFFORT):
             seen.append(span)
             left -= cost
@@ -87,7 +86,7 @@ def _hints(story: Story, appraisal: Appraisal) -> Floats:
 
     seen = _STEADY_ACTION * action + over_calm(action) + over_calm(_BURST.share(story.column("packet_burst")))
     heard = over_calm(_SHARPNESS.share(story.column("sound_sharpness")))
-    is_fast = np.array([clip.facts.rate > SLOW_MOTION_RATE for clip in story.clips])[story.clip_of]
+    is_fast = np.array([clip.is_slow_motion for clip in story.clips])[story.clip_of]
     hints = (seen * (1 - _STALE_LOSS * appraisal.staleness) + heard) / np.maximum(appraisal.flaw, UNUSABLE)
     # What the editor is likely to use anyway comes first, since that is where an event would be chopped.
     return hints + (hints >= _LEAST_HINT) * appraisal.worth.clip(0) / 2 + _SLOW_MOTION_HINT * is_fast

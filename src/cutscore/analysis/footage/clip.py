@@ -54,6 +54,16 @@ class ClipAnalysis:
     keyframes: Floats
 
     @property
+    def is_slow_motion(self) -> bool:
+        return self.facts.rate > SLOW_MOTION_RATE
+
+    def keyframe_near(self, time: float, earliest: float, latest: float) -> float | None:
+        """The keyframe nearest to `time`, from `earliest` to `latest`. A shot is quickest to render from one."""
+        first, stop = np.searchsorted(self.keyframes, earliest), np.searchsorted(self.keyframes, latest, "right")
+        within = self.keyframes[first:stop]
+        return float(within[abs(within - time).argmin()]) if len(within) else None
+
+    @property
     def sampling(self) -> Sampling:
         return Sampling(self.times, self.cuts, self.facts.duration)
 

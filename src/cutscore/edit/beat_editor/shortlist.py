@@ -150,16 +150,12 @@ def _best_of_each_share(story: Story, candidates: list[_Candidate], worth: Float
 
 
 def _on_keyframe(story: Story, candidate: _Candidate) -> _Candidate:
-    """The candidate moved a little to a keyframe, from which a shot is quickest to render. It loses no room by that."""
-    keyframes, moment = story.clips[story.clip_of[candidate.segment]].keyframes, story.times[candidate.segment]
-    earliest, latest = max(candidate.opens, candidate.start - _LEAD_SECONDS), candidate.start + _LEAD_SECONDS
-    near = keyframes[
-        slice(*np.searchsorted(keyframes, [earliest - 1e-3, min(max(moment, candidate.start), latest) + 1e-3]))
-    ]
-    if not len(near):
-        return candidate
-    start = float(near[abs(near - candidate.start - 0.05).argmin()])  # Of two as near, the later.
-    return candidate._replace(start=start, lead=max(start - candidate.start, 0))
+    """The candidate moved a little to a keyframe, if there is one. It loses no room by that."""
+    clip, moment = story.clips[story.clip_of[candidate.segment]], story.times[candidate.segment]
+    earliest = max(candidate.opens, candidate.start - _LEAD_SECONDS)
+    latest = min(max(moment, candidate.start), candidate.start + _LEAD_SECONDS)
+    start = clip.keyframe_near(candidate.start + 0.05, earliest - 1e-3, latest + 1e-3)  # Of two as near, the later.
+    return candidate if start is None else candidate._replace(start=start, lead=max(start - candidate.start, 0))
 
 
 def _mean_worth(story: Story, segments: Ints, start: float, worth: Floats) -> Floats:

@@ -11,8 +11,6 @@ from cutscore.analysis.cache.speech import sentences_of
 from cutscore.analysis.events.finding import Event
 from cutscore.analysis.events.hints import feat_ranges, likely_ranges
 from cutscore.analysis.events.rough import is_followed, rough_events
-from cutscore.analysis.footage.appraisal import appraise
-from cutscore.analysis.footage.clip import SLOW_MOTION_RATE
 from cutscore.analysis.footage.story import ClipRange, Story
 from cutscore.core import Floats, Progress
 from cutscore.core.workers.local import LOCAL
@@ -45,7 +43,7 @@ def happenings_in(footage: Footage, options: EditOptions, progress: Progress, po
         sentences = story.ranges_of(each for path in story.paths for each in spoken[path])
     if options.editor == "paper":
         return Happenings((), sentences)
-    appraisal, bans = appraise(story), story.ranges_of([*footage.bans, *footage.unwanted])
+    appraisal, bans = footage.appraisal, story.ranges_of([*footage.bans, *footage.unwanted])
     seen, heard = likely_ranges(story, appraisal, bans)
     findings = findings_in(story, seen, progress, pool) + findings_in(story, heard, progress, pool, by_ear=True)
     action, events = appraisal.action, defaultdict[int, list[Event]](list)
@@ -66,33 +64,38 @@ def happenings_in(footage: Footage, options: EditOptions, progress: Progress, po
 
 def _with_feat(story: Story, action: Floats, span: ClipRange, feat: Event, found: list[Event]) -> list[Event]:
     """The events `found` in a clip, with the feat of a range in place of those there. One of them may time its peak."""
-    inside = [each for each in found if span.start <= each.peak < span.end]
-    is_slow_motion = story.clips[span.source].facts.rate > SLOW_MOTION_RATE
+    inside, outside = _split_by(span, found)
     strikes = [each for each in inside if each.is_impact and not is_followed(story, action, span)]
     if exact := next((each for each in strikes + inside if feat.start < each.peak < feat.end), None):
         feat = replace(feat, peak=exact.peak, is_impact=exact in strikes, is_rough=False)
-        if is_slow_motion:  # Slowed, the whole run-up would drag.
+        if story.clips[span.source].is_slow_motion:  # Slowed, the whole run-up would drag.
             feat = replace(feat, start=max(feat.start, exact.start), end=min(feat.end, exact.end))
         elif not (feat.leaves or exact.is_flight):
             feat = replace(feat, end=max(feat.end, exact.end))
-    return [feat, *(each for each in found if each not in inside or (each in strikes and each is not exact))]
+    return [feat, *(each for each in found if each in outside or (each in strikes and each is not exact))]
 
 
 def _with_rough(story: Story, action: Floats, span: ClipRange, rough: Event, found: list[Event]) -> list[Event]:
     """The events `found` in a clip, with the rough one of a range in it unless one there is surer."""
-    inside, is_swung = [each for each in found if span.start <= each.peak < span.end], is_followed(story, action, span)
+    (inside, outside), is_swung = _split_by(span, found), is_followed(story, action, span)
     # Under a swinging camera much seems to strike, and only a feat or a flight is sure.
     is_surer = any(each.is_feat or each.is_flight or not is_swung for each in inside)
-    if is_surer or (inside and story.clips[span.source].facts.rate > SLOW_MOTION_RATE):
+    if is_surer or (inside and story.clips[span.source].is_slow_motion):
         return found
-    return [rough, *(each for each in found if each not in inside)]
+    return [rough, *outside]
+
+
+def _split_by(span: ClipRange, events: list[Event]) -> tuple[list[Event], list[Event]]:
+    """The events of a clip that peak in a range of it, and the others."""
+    inside = [each for each in events if span.start <= each.peak < span.end]
+    return inside, [each for each in events if each not in inside]
 
 
 def _weighed(story: Story, action: Floats, clip: int, event: Event) -> Event | None:
     """The event, weakened or dropped if it is one of many stirs before a camera that was left running."""
     facts, segments = story.clips[clip].facts, story.segments_in(story.whole(clip))
     is_fixed = np.median(story.column("camera_speed")[segments]) < _FIXED_CAMERA_SPEED
-    if facts.duration < _LEFT_RUNNING_SECONDS or not is_fixed or facts.rate > SLOW_MOTION_RATE:
+    if facts.duration < _LEFT_RUNNING_SECONDS or not is_fixed or story.clips[clip].is_slow_motion:
         return event
     apart = segments[abs(story.times[segments] - event.peak) > _APART_SECONDS]
     routine = min(int((action[apart] > _STIR).sum()) / _MANY_STIRS, 1)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from cutscore.analysis.footage.appraisal import HOPELESS, UNUSABLE, Appraisal, Scale, appraise
+from cutscore.analysis.footage.appraisal import HOPELESS, UNUSABLE, Appraisal, Scale
 from cutscore.analysis.footage.story import ClipRange, Story
 from cutscore.core import CutscoreError, Floats, TimeRange, limits, log
 from cutscore.edit.footage.happenings import Happenings
@@ -67,8 +67,7 @@ class Material:
 
 def material_of(footage: Footage, options: EditOptions, happenings: Happenings = _NOTHING) -> Material:
     """Find enough takes for the length that was asked for, from the best footage down, or say why there are none."""
-    story = footage.story
-    skimmed = appraise(story)
+    story, skimmed = footage.story, footage.appraisal
     appraisal = skimmed.with_feats(_feat_strengths(story, happenings))
     bans = story.ranges_of(footage.bans)
     pins = _joined([pin for moment in options.include for pin in _pins(story, appraisal, happenings, moment)], bans)

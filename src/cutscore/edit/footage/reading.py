@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from cutscore.analysis.cache.analysers import CLIP_ANALYSER
 from cutscore.analysis.cache.analysing import analyse_all
+from cutscore.analysis.footage.appraisal import Appraisal, appraise
 from cutscore.analysis.footage.clip import ClipAnalysis
 from cutscore.analysis.footage.story import Story, story_of
 from cutscore.core import CutscoreError, Progress, UsageError, limits, log
@@ -37,6 +39,11 @@ class Footage:
     bans: Sequence[FileRange] = ()
     unwanted: Sequence[FileRange] = ()
     """What `--show` and `--avoid` leave out. Unlike a ban it gives way to a pin, since a model may be wrong."""
+
+    @cached_property
+    def appraisal(self) -> Appraisal:
+        """By the skim alone."""
+        return appraise(self.story)
 
 
 def read_footage(

@@ -8,7 +8,7 @@ from cutscore.analysis.sound.beats import track_beats
 from cutscore.core import CutscoreError, Floats, Progress
 from cutscore.lab.evaluation.figures import Figure, pooled, with_interval
 from cutscore.lab.training.beats.examples import Recording, annotated_recordings, listen
-from cutscore.media.audio import song_samples
+from cutscore.media.audio import whole_song
 from cutscore.request.jobs import EvaluateRequest
 
 TOLERANCE = 0.07  # Seconds, as is usual for beat F.
@@ -77,5 +77,5 @@ def _librosa_beats(path: Path) -> Floats:
     except ImportError as error:
         message = "Measuring beats needs librosa as its baseline: run scripts/install train,baselines"
         raise CutscoreError(message) from error
-    samples = np.concatenate(list(song_samples(path, rate=_LIBROSA_RATE, channels=1))).ravel()
+    samples = whole_song(path, rate=_LIBROSA_RATE)
     return librosa.beat.beat_track(y=samples, sr=_LIBROSA_RATE, units="time")[1]

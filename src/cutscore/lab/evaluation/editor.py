@@ -16,10 +16,10 @@ from cutscore.core.scratch import scratch_folder
 from cutscore.jobs.make import make
 from cutscore.jobs.render import render
 from cutscore.lab.evaluation.beats import CUT_TOLERANCE, lags
-from cutscore.lab.evaluation.figures import Figure, plain, pooled, with_interval
+from cutscore.lab.evaluation.figures import Figure, gathered, plain, pooled, with_interval
 from cutscore.lab.evaluation.montage import FLAWS, RATE, Piece, SourceClip, clips_in, cuts_of, montage, piece_of
 from cutscore.lab.training.beats.examples import annotated_recordings
-from cutscore.media.audio import song_samples
+from cutscore.media.audio import whole_song
 from cutscore.media.discovery import SONGS, find
 from cutscore.plan import Picture, Plan, Song
 from cutscore.request.jobs import EvaluateRequest
@@ -47,11 +47,7 @@ def evaluate_editor(request: EvaluateRequest, progress: Progress) -> list[Figure
         highlight_figures(lively, dull, songs, rng),
         pace_figures(footage, songs),
     ]
-    figures: list[Figure] = []
-    for done, trial in enumerate(trials):
-        progress("Editing", done, len(trials))
-        figures += trial
-    return figures
+    return gathered(trials, "Editing", progress)
 
 
 def beat_figures(data: Path, footage: Sequence[Path], split: str) -> Iterator[Figure]:
@@ -125,7 +121,7 @@ def pace_figures(footage: Sequence[Path], songs: Sequence[Path]) -> Iterator[Fig
     loud, soft = [], []
     for song in songs:
         plan = edit_of(footage, song)
-        power = np.concatenate(list(song_samples(song, rate=8000, channels=1))).ravel() ** 2
+        power = whole_song(song, rate=8000) ** 2
         edges = (8000 * in_song(plan, np.array([float(shot.start) for shot in plan.shots]))).astype(int)
         seconds = np.array([float(shot.duration) for shot in plan.shots])
         heard = [power[edge : edge + int(8000 * length)] for edge, length in zip(edges, seconds, strict=True)]

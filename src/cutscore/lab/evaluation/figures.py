@@ -1,13 +1,13 @@
 """A measured figure with its uncertainty."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import SupportsFloat
 
 import numpy as np
 from pydantic import BaseModel
 
 from cutscore.analysis.series import correlations
-from cutscore.core import Floats
+from cutscore.core import Floats, Progress
 
 _RESAMPLES = 2000
 
@@ -18,6 +18,15 @@ class Figure(BaseModel, frozen=True):
     interval: tuple[float, float] | None = None
     """The 95% confidence interval, by resampling whole groups."""
     count: int
+
+
+def gathered(trials: Sequence[Iterable[Figure]], stage: str, progress: Progress) -> list[Figure]:
+    """The figures of trials that each do their work as they are read."""
+    figures: list[Figure] = []
+    for done, trial in enumerate(trials):
+        progress(stage, done, len(trials))
+        figures += trial
+    return figures
 
 
 def plain(name: str, value: SupportsFloat, count: int) -> Figure:

@@ -11,7 +11,7 @@ import numpy as np
 from cutscore.core import CutscoreError, Progress, TimeRange
 from cutscore.lab.evaluation.beats import lags
 from cutscore.lab.evaluation.editor import edit_of, in_song, long_songs
-from cutscore.lab.evaluation.figures import Figure, plain, pooled, with_interval
+from cutscore.lab.evaluation.figures import Figure, gathered, plain, pooled, with_interval
 from cutscore.lab.evaluation.montage import RATE, Piece, clips_in, montage, source_clip
 from cutscore.lab.evaluation.staged import impact_clip, talking_clip
 from cutscore.lab.training.beats.examples import annotated_recordings
@@ -42,11 +42,7 @@ def evaluate_moments(request: EvaluateRequest, progress: Progress) -> list[Figur
     seed, songs = 2 * request.seed + (split == "test"), long_songs(data, split)
     trials = [key_moment_figures(data, labelled, songs, seed) for labelled in _LABELLED[split]]
     trials += [impact_figures(data, split, seed), line_figures(data, split, songs, seed)]
-    figures: list[Figure] = []
-    for done, trial in enumerate(trials):
-        progress("Editing", done, len(trials))
-        figures += trial
-    return figures
+    return gathered(trials, "Editing", progress)
 
 
 def key_moment_figures(data: Path, labelled: str, songs: Sequence[Path], seed: int) -> Iterator[Figure]:

@@ -1,7 +1,7 @@
 """The second stage of a search: `Ranker.rank` imitated for thousands of songs at once, from their summaries."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -63,10 +63,7 @@ class Estimator:
         self.usual_join: float | None = None
         """The mean cost of a join for the first songs that were rated, which should be a fair sample."""
         self._leaders = np.full(_LEADERS, -np.inf)  # The best ratings so far, from the lowest.
-        anchors = load_anchors()
-        sound = anchors.sound_of(np.random.default_rng(0).normal(size=(_PROBES, len(anchors.centre))))
-        solver = np.linalg.pinv(np.column_stack([anchors.codes_of(sound), np.ones(_PROBES)])).T
-        solver[:, :STOCK_SONGS] /= _STEPS[:STOCK_SONGS]  # So that stored codes need no scaling.
+        sound, solver = _probes()
 
         def weights(pseudo: Floats) -> Floats:
             return (pdsm_logits(ranker.matcher, pseudo, sound) @ solver).astype(np.float32)
@@ -152,6 +149,16 @@ class Estimator:
         nearest = (np.square(codes[kept]).sum(axis=1) - 2 * codes @ codes[kept].T).argmin(axis=1)
         table = self._ranker.join_cost(kept.repeat(count), np.tile(kept, count))
         return lambda earlier, later: table.take(count * nearest[earlier] + nearest[later])
+
+
+@cache
+def _probes() -> tuple[Floats, Floats]:
+    """Some likely sounds, and the matrix that turns a pseudo song's logits for them into weights for the codes."""
+    anchors = load_anchors()
+    sound = anchors.sound_of(np.random.default_rng(0).normal(size=(_PROBES, len(anchors.centre))))
+    solver = np.linalg.pinv(np.column_stack([anchors.codes_of(sound), np.ones(_PROBES)])).T
+    solver[:, :STOCK_SONGS] /= _STEPS[:STOCK_SONGS]  # So that stored codes need no scaling.
+    return sound, solver
 
 
 def _similarity(weights: Floats, codes: Floats) -> Floats:

@@ -50,7 +50,7 @@ def likeliest_first(
     """The songs that pass the filters, by estimated rating. `usable` is the most seconds that the footage can fill."""
     numbers, durations, gists, lifts = _candidates(catalogue, options, theme, lift)
     is_long_enough = durations >= (options.length or min(SHORTEST_FULL_SONG, usable))
-    # Songs that are too short go last, longest first, for `long_enough` to drop or to report.
+    # Songs that are too short go last, longest first, for `ranked_songs` to drop or to report.
     short = numbers[~is_long_enough][np.argsort(-durations[~is_long_enough], kind="stable")]
     numbers, durations, gists, lifts = (each[is_long_enough] for each in (numbers, durations, gists, lifts))
 

@@ -63,9 +63,9 @@ class Pairing:
         return track.number if (track := track_of(self.song.facts)) else None
 
     @property
-    def source_start(self) -> float:
-        """Seconds into the file."""
-        return self.start + (float(track.start) if (track := track_of(self.song.facts)) else 0)
+    def offset(self) -> float:
+        """Where the song starts in its file, in seconds."""
+        return float(track.start) if (track := track_of(self.song.facts)) else 0
 
     def music(self, slots: int) -> Floats:
         """The sound features under each of `slots` equal parts of the stretch."""
@@ -87,16 +87,14 @@ class Ranker:
         self.matcher, self.story = matcher, story
         self.profile_of: Callable[[Floats], Floats] = profile_of  # The lab puts in one that has not met its songs.
         self.weights = story.weights if weights is None else weights
-        self.pseudo = np.concatenate([matcher.pseudo_song(clip.features) for clip in story.clips])
+        pictures = (clip.features for clip in story.clips)
+        pseudo, rawnesses = zip(*((matcher.pseudo_song(each), rawness(each)) for each in pictures), strict=True)
+        self.pseudo = np.concatenate(pseudo)
+        self.rawness = float(np.average(rawnesses, weights=np.bincount(story.clip_of, self.weights)))
+        """How unedited the story is, from 0 to 1."""
         # This never goes by embeddings, so that a song gives the same edit whether or not it had rivals.
         self.whole = np.average(self.pseudo, axis=0, weights=self.weights, keepdims=True).astype(np.float32)
         self.arousal = footage_arousal(matcher, story, self.weights, self.pseudo)
-
-    @property
-    def rawness(self) -> float:
-        """How unedited the story is, from 0 to 1."""
-        weights = np.bincount(self.story.clip_of, self.weights)
-        return float(np.average([rawness(clip.features) for clip in self.story.clips], weights=weights))
 
     def views(self, progress: Progress, pool: Pool = LOCAL) -> Views:
         """The views that stand for the story. They take the image-text model, which all else here does without."""

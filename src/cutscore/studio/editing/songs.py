@@ -10,10 +10,7 @@ from cutscore.edit.editor import Editor
 from cutscore.edit.plans import heard_ranges_of
 from cutscore.edit.revising.hands import Loss
 from cutscore.media.discovery import Found
-from cutscore.songs.albums import analyse_songs
-from cutscore.songs.brief import brief_for
-from cutscore.songs.choosing import ranked_songs, ranking
-from cutscore.songs.filters import card_of, song_filter
+from cutscore.songs.choosing import ranked_songs
 from cutscore.songs.matching.ranking import Pairing
 from cutscore.songs.matching.reasons import reason_for
 from cutscore.songs.matching.wish import Wish
@@ -57,18 +54,10 @@ class Offer:
 
 def offers_of(editor: Editor, files: Sequence[Found], settings: Settings, progress: Progress) -> list[Offer]:
     """The songs in `files` or, with none, a shortlist of the library, best first. One that is too short comes last."""
-    length, ranker, usable = settings.length, editor.ranker, editor.usable_seconds
-    settings, songs = settings.but(mood=None), analyse_songs(files, progress) if files else {}
-    is_allowed = song_filter(settings)
-    songs = {source: song for source, song in songs.items() if is_allowed(card_of(song))}
-    if songs and all(song.facts.seconds + _SLACK_SECONDS < (length or 0) for song in songs.values()):
-        settings = settings.but(length=None)
-    best = [each.pairing for each in ranked_songs(ranker, files, settings, usable, progress)]
-    known = {(each.path, each.track) for each in best}
-    everything = ranking(brief_for(ranker, settings, progress), songs, None, usable) if len(songs) > len(best) else []
-    pairings = *best, *(each.pairing for each in everything if (each.pairing.path, each.pairing.track) not in known)
-    offers = (offer_of(editor, each) for each in pairings)
-    return sorted(offers, key=lambda offer: not offer.lasts(length))
+    options, usable = settings.but(mood=None), editor.usable_seconds
+    ranked = ranked_songs(editor.ranker, files, options, usable, progress, with_short=bool(files))
+    offers = (offer_of(editor, each.pairing) for each in ranked)
+    return sorted(offers, key=lambda offer: not offer.lasts(settings.length))
 
 
 def offer_of(editor: Editor, pairing: Pairing) -> Offer:
@@ -84,7 +73,7 @@ def offer_of(editor: Editor, pairing: Pairing) -> Offer:
         end=facts.end,
         start=float(heard[0].start),
         profile=pairing.profile,
-        offset=pairing.source_start - pairing.start,
+        offset=pairing.offset,
         bars=song.downbeats.tolist(),
         wish=pairing.wish,
     )

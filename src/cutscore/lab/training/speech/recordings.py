@@ -4,20 +4,18 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-import numpy as np
-
 from cutscore.analysis.sound.spectrum import SAMPLE_RATE
 from cutscore.core import CutscoreError, Floats, Progress
 from cutscore.lab.training.index_files import Row, read_index
 from cutscore.lab.training.speech.tracks import Sounds
-from cutscore.media.audio import song_samples
+from cutscore.media.audio import whole_song
 
 _KINDS = ("voice", "noise", "music")
 _SPOKEN_GENRES = re.compile(r"\b(Rap|Comedy|Spoken)\b")
 
 
 def samples_in(path: Path) -> Floats:
-    return np.concatenate(list(song_samples(path, rate=SAMPLE_RATE, channels=1))).ravel()
+    return whole_song(path, rate=SAMPLE_RATE)
 
 
 def speech_rows(data: Path, split: str) -> list[Row]:

@@ -11,7 +11,7 @@ from cutscore.analysis.sound.tags import FRAMES_A_STEP
 from cutscore.core import Floats
 from cutscore.lab.training.index_files import read_index
 from cutscore.lab.training.tagger.teacher import Teacher, teachers_bands
-from cutscore.media.audio import song_samples
+from cutscore.media.audio import whole_song
 
 RATED = "music_moods"
 _UNRATED = ("music_videos", "beats", "songs")
@@ -49,5 +49,5 @@ def training_recordings(data: Path) -> list[Path]:
 
 
 def passages_of(path: Path) -> Iterator[Floats]:
-    samples = np.concatenate(list(song_samples(path, rate=SAMPLE_RATE, channels=1))).ravel()
+    samples = whole_song(path, rate=SAMPLE_RATE)
     return iter(np.array_split(samples, len(samples) // (_SECONDS_AT_ONCE * SAMPLE_RATE) + 1))
