@@ -21,6 +21,7 @@ from cutscore.core.workers import local
 from cutscore.media.writer import AAC_OPTIONS
 from support.making import groove, scenery, write_clip, write_song
 from support.recognition import embed_blindly, observe_blindly
+from support.scores import score_of
 
 settings.register_profile(
     "seeded",
@@ -53,9 +54,16 @@ def pytest_collection():
         return (yield)
 
 
+@pytest.fixture(scope="session")
+def run_folder(request, tmp_path_factory):
+    """A folder that all of pytest's workers share, so that what one has analysed the others need not."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if hasattr(request.config, "workerinput") else own
+
+
 @pytest.fixture(scope="session", autouse=True)
-def _cache_of_our_own(tmp_path_factory):
-    os.environ["CUTSCORE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+def _cache_of_our_own(tmp_path_factory, run_folder):
+    os.environ["CUTSCORE_CACHE"] = str(run_folder / "cache")
     os.environ["CUTSCORE_TASTE"] = str(tmp_path_factory.mktemp("taste") / "taste.json")
 
 
@@ -81,17 +89,23 @@ def empty_cache(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def without_detection(tmp_path_factory, monkeypatch):
+def without_detection(run_folder, monkeypatch):
     """Spares the detector, half a second for each frame. The results go to a cache apart."""
-    monkeypatch.setenv("CUTSCORE_CACHE", str(tmp_path_factory.getbasetemp() / "cache without detection"))
+    monkeypatch.setenv("CUTSCORE_CACHE", str(run_folder / "cache without detection"))
     monkeypatch.setitem(vars(SUBJECTS_ANALYSER), "run", as_one_task(observe_blindly))
 
 
 @pytest.fixture
-def without_recognition(tmp_path_factory, monkeypatch, without_detection):
+def without_recognition(run_folder, monkeypatch, without_detection):
     """Spares the image-text model too."""
-    monkeypatch.setenv("CUTSCORE_CACHE", str(tmp_path_factory.getbasetemp() / "cache without recognition"))
+    monkeypatch.setenv("CUTSCORE_CACHE", str(run_folder / "cache without recognition"))
     monkeypatch.setitem(vars(FRAME_ANALYSER), "run", as_one_task(embed_blindly))
+
+
+@pytest.fixture
+def without_composing(monkeypatch):
+    """Spares `compose` its composer and its instruments. Every score is silent."""
+    monkeypatch.setattr("cutscore.jobs.compose.best_score", lambda cues, *_, **__: score_of(cues.duration, ()))
 
 
 @pytest.fixture(scope="session")

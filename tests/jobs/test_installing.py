@@ -31,7 +31,7 @@ def test_an_installed_copy_runs_the_main_job(tmp_path, short_footage, short_song
     site, python = tmp_path / "site", ["--python", sys.executable]
     if source == "wheel":
         tool("uv", "build", *python, "--wheel", ROOT, "--out-dir", tmp_path)
-        tool("pip", "install", next(tmp_path.glob("*.whl")), "--no-deps", "--target", site)
+        tool("pip", "install", next(tmp_path.glob("*.whl")), "--no-compile", "--no-deps", "--target", site)
     else:
         tool("uv", "pip", "install", *python, f"git+{ROOT.as_uri()}", "--no-cache", "--no-deps", "--target", site)
     music = ["--music", short_song] if source == "git" else []

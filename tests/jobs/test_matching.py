@@ -87,7 +87,7 @@ def test_analyze_reports_and_draws(tmp_path, song):
 
 
 def test_the_demo_needs_no_files_and_no_image_text_model(tmp_path, empty_cache):
-    smaller = "from cutscore.jobs.samples import scenes; scenes.SIZE = 480, 270"
+    smaller = "from cutscore.jobs.samples import scenes; scenes.SIZE, scenes.RATE = (384, 216), 15"
     no_model = "from cutscore.analysis.models import siglip; del siglip.PICTURE_WEIGHTS"
     command = [sys.executable, "-c", f"{smaller}; {no_model}; import cutscore.cli as cli; cli.main()", "demo"]
     result = subprocess.run(command, cwd=tmp_path, env=os.environ | ONE_WORKER, capture_output=True, text=True)

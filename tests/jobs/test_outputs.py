@@ -22,12 +22,12 @@ def appearing(file):
 
 @pytest.mark.parametrize("taken", ["out.mp4", "out.cutscore.json"])
 @pytest.mark.parametrize("job", ["make", "compose"])
-def test_a_file_that_appears_during_the_job_is_kept(tmp_path, short_footage, song, job, taken):
+def test_a_file_that_appears_during_the_job_is_kept(tmp_path, short_footage, song, without_composing, job, taken):
     def progress(stage, *_):
         if stage == "Rendering":
             (tmp_path / taken).write_text("the other run's")
 
-    options = {"music": song, "length": 2} if job == "make" else {"takes": 1, "mood": "calm"}
+    options = {"music": song, "length": 2} if job == "make" else {"mood": "calm"}
     with pytest.raises(cutscore.CutscoreError, match=f"{taken}: already exists"):
         getattr(cutscore, job)(short_footage[0], output=tmp_path / "out.mp4", progress=progress, **options)
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(taken, "the other run's")]

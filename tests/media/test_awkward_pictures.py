@@ -13,7 +13,7 @@ from support.making import as_frame, marked, scenery, write_clip
 from support.plans import plan_of, rendered, unfaded
 from support.reading import picture_digest, watch
 
-pytestmark = pytest.mark.usefixtures("without_recognition")
+pytestmark = pytest.mark.usefixtures("without_recognition", "without_composing")
 
 
 def through_every_job(clip, song, size, seconds=2, cuts=()):
@@ -23,7 +23,7 @@ def through_every_job(clip, song, size, seconds=2, cuts=()):
     assert report.duration == pytest.approx(seconds, abs=0.02)
     assert report.cuts == list(cuts)
     scored = clip.with_name("scored.mkv" if clip.suffix == ".mkv" else "scored.mov")
-    cutscore.compose(clip, output=scored, takes=1, style="piano", mood="calm")
+    cutscore.compose(clip, output=scored, mood="calm")
     assert picture_digest(scored) == picture_digest(clip)
     assert shown_size(scored) == size
     cutscore.make(clip, music=song, codec="h264", output=(made := clip.with_name("made.mp4")))

@@ -12,7 +12,7 @@ from support.making import SOUND_RATE, clicks, marked, scenery, write_clip, writ
 from support.plans import plan_of, rendered, unfaded
 from support.reading import click_times, hear, watch
 
-pytestmark = pytest.mark.usefixtures("without_recognition")
+pytestmark = pytest.mark.usefixtures("without_recognition", "without_composing")
 
 
 @pytest.fixture(scope="module")
@@ -27,15 +27,9 @@ def check_marks(clip, song, seconds, flashes, heard=None):
     assert cutscore.analyze(clip).duration == pytest.approx(seconds, abs=0.04)
     made, scored = clip.with_name("made.mp4"), clip.with_name("scored.mov")
     plan = cutscore.make(clip, music=song, output=made, keep_sound=True)
-    score = cutscore.compose(clip, output=scored, takes=1, style="piano", mood="calm")
+    cutscore.compose(clip, output=scored, mood="calm")
     assert float(plan.duration) == pytest.approx(seconds, abs=0.04)
     assert len(hear(scored)) / SOUND_RATE == pytest.approx(seconds, abs=0.04)
-    quiet = tuple(part.model_copy(update={"level": -96, "notes": ()}) for part in score.music.parts)
-    cutscore.render(
-        score.model_copy(update={"music": score.music.model_copy(update={"parts": quiet})}),
-        output=scored,
-        overwrite=True,
-    )
     for output in made, scored:
         watched = watch(output)
         assert watched.complaints == []

@@ -62,12 +62,12 @@ def test_our_own_results_are_not_footage(tmp_path, footage, song):
 
 
 @pytest.mark.parametrize("suffix", [".mp4", ".mov", ".mkv"])
-def test_the_place_of_shooting_does_not_reach_the_output(tmp_path, song, suffix):
+def test_the_place_of_shooting_does_not_reach_the_output(tmp_path, song, without_composing, suffix):
     place = {"location": "+48.8584+002.2945/", "com.apple.quicktime.location.ISO6709": "+48.8584+002.2945/"}
     clip = write_clip(tmp_path / "clip.mov", 2, tags=place, container_options={"movflags": "use_metadata_tags"})
     assert b"48.8584" in clip.read_bytes()
     cutscore.make(clip, music=song, output=tmp_path / f"made{suffix}")
-    cutscore.compose(clip, output=tmp_path / f"scored{suffix}", takes=1, mood="calm")
+    cutscore.compose(clip, output=tmp_path / f"scored{suffix}", mood="calm")
     for output in tmp_path / f"made{suffix}", tmp_path / f"scored{suffix}":
         with av.open(output) as container:
             assert not any("location" in name.lower() for name in container.metadata)

@@ -127,9 +127,9 @@ def test_sets_that_were_given_once_are_repeated_in_the_copy(song, tmp_path, code
     assert watched.codes == EVERY_FRAME[150:] + EVERY_FRAME[:30]
 
 
-def test_compose_and_make_keep_every_frame_of_a_changing_stream(tmp_path, song):
+def test_compose_and_make_keep_every_frame_of_a_changing_stream(tmp_path, song, without_composing):
     clip, _ = joined(tmp_path, "hevc", "stream", 480)
-    cutscore.compose(clip, output=tmp_path / "scored.mp4", takes=1, style="piano", mood="calm")
+    cutscore.compose(clip, output=tmp_path / "scored.mp4", mood="calm")
     assert picture_digest(tmp_path / "scored.mp4") == picture_digest(clip)
     cutscore.make(clip, music=song, output=tmp_path / "made.mp4")
     assert unfaded(tmp_path / "made.mp4").codes == EVERY_FRAME

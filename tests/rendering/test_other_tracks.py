@@ -97,10 +97,10 @@ def test_sound_tracks_subtitles_and_chapters_stay(plain, rescored, tmp_path, cap
     assert "Left out" not in caplog.text
 
 
-def test_compose_keeps_them_too(tmp_path):
+def test_compose_keeps_them_too(tmp_path, without_composing):
     tracks = tone_track(3100, seconds=3), subtitle_track("mov_text", *CUES)
     clip = with_tracks(write_clip(tmp_path / "game.mp4", 3), tmp_path / "clip.mp4", *tracks, chapters=CHAPTERS)
-    cutscore.compose(clip, output=(output := tmp_path / "out.mp4"), takes=1, style="piano", mood="calm")
+    cutscore.compose(clip, output=(output := tmp_path / "out.mp4"), mood="calm")
     assert (second_sound(output), cues_of(output)) == (second_sound(clip), CUES)
     assert chapters_of(output) == chapters_of(clip)
 

@@ -132,10 +132,10 @@ def test_a_whole_picture_is_copied_without_its_place(tmp_path, song, codec):
 
 
 @pytest.mark.parametrize("codec", ["h264", "hevc"])
-def test_a_camcorders_transport_stream_is_scored_without_its_place(tmp_path, codec):
+def test_a_camcorders_transport_stream_is_scored_without_its_place(tmp_path, without_composing, codec):
     clip = remux(located(tmp_path, codec, 2), tmp_path / "00001.mts")
     assert PLACE in clip.read_bytes()
-    cutscore.compose(clip, output=(output := tmp_path / "scored.mp4"), takes=1, style="piano", mood="calm")
+    cutscore.compose(clip, output=(output := tmp_path / "scored.mp4"), mood="calm")
     assert PLACE not in output.read_bytes()
     assert picture_digest(output) == picture_digest(clip)
     assert len(picture_notes(output)[0]) == 2
