@@ -21,6 +21,9 @@ def test_frames_far_from_a_keyframe_are_those_of_a_full_decode(tmp_path, preset,
         assert (video.needless == "BIDIR") == is_lone
         pairs = skim(video, [0, 1.9, 2.05, 4, 6, 7], area=AREA).frame_pairs
     with opened_video(clip) as video:
+        lone = skim(video, [0, 1.9, 2.05, 4, 6, 7], area=AREA, first_only=True).frame_pairs
+    assert np.array_equal([pair.first for pair in lone], [pair.first for pair in pairs])
+    with opened_video(clip) as video:
         frames = {round(30 * time): picture for time, picture in every_frame(video, 0, 7, area=AREA)}
         for start in range(60, 70):
             _, picture = next(every_frame(video, start / 30, 7, area=AREA))

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, pairwise, takewhile
 
@@ -75,12 +75,16 @@ def _partner(times: Floats, first: int) -> int:
     return first + int(np.argmin(np.where(gaps > 0, abs(gaps - _BEST_GAP), np.inf)))
 
 
-def skim(video: Video, edges: Sequence[float], *, area: int) -> Skim:
-    """A pair of frames, of about `area` pixels each, for each stretch between two `edges`, which are in seconds."""
+def skim(video: Video, edges: Sequence[float], *, area: int, first_only: bool = False) -> Skim:
+    """A pair of frames, of about `area` pixels each, for each stretch between two `edges`, which are in seconds.
+
+    With `first_only`, each pair holds its first frame twice, which spares decoding the frames up to its second.
+    """
     start = Fraction(edges[0])
     table = PacketTable.of(video, start, edges[-1])
     times = table.times
     picks = [] if np.isnan(times).all() else pick_packets(times, np.flatnonzero(table.is_keyframe), edges)
+    picks = [replace(pick, second=pick.first) for pick in picks] if first_only else picks
     looks = []
 
     def wanted_frames() -> Iterator[av.VideoFrame]:

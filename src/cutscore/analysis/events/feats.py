@@ -84,7 +84,7 @@ def _best_run(gains: Floats) -> tuple[int, int]:
 
 def _rated(video: Video, edges: Sequence[float]) -> dict[float, float]:
     """The spectacle of one frame between each two edges, by its time."""
-    pairs = skim(video, edges, area=PICTURE_AREA).frame_pairs
+    pairs = skim(video, edges, area=PICTURE_AREA, first_only=True).frame_pairs
     return {float(pair.time): float(embedding_of(pair.first) @ reference().feat) for pair in pairs}
 
 

@@ -100,7 +100,7 @@ def frame_picture(frame: TimeRange[Path], area: int = PICTURE_AREA) -> Pixels:
         return photo_pixels(frame.source, size_with_area(photo_facts(frame.source).size, area))
     with opened_video(frame.source) as video:
         with suppress(MediaError):
-            return skim(video, [float(frame.start), float(frame.end)], area=area).frame_pairs[0].first
+            return skim(video, [float(frame.start), float(frame.end)], area=area, first_only=True).frame_pairs[0].first
         # The frame is damaged, so the nearest sound one stands in for it, as it did when the clip was skimmed.
         edges = np.array(segment_edges(video.duration()))
         edges = edges[abs(edges - float(frame.start)) <= _STAND_IN_SECONDS]
