@@ -5,6 +5,47 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from timing import now
+
+
+def call(arguments: str) -> None:
+    """Prints the seconds that one public call takes, once it is imported."""
+    import cutscore
+
+    name, subjects, options = json.loads(arguments)
+    job, started = getattr(cutscore, name), now()
+    job(*subjects, **options)
+    print(now() - started)
+
+
+def first_cut(arguments: str) -> None:
+    """Prints the seconds from adding footage in the studio to its first cut, with settings that were chosen before."""
+    import httpx2
+
+    from cutscore.request.jobs import StudioRequest
+    from cutscore.studio.launch import serving
+
+    def change(**fields: object) -> dict[str, object]:
+        page.post("api/change", json=fields).raise_for_status()
+        state = page.get("api/state").json()
+        while state["queue"]:
+            state = page.get("api/state", params={"serial": state["serial"]}).json()
+        assert not [notice for notice in state["notices"] if notice["kind"] == "error"], state["notices"]
+        return state["view"]
+
+    footage, music, settings = json.loads(arguments)
+    with (
+        TemporaryDirectory() as project,
+        serving(StudioRequest(music=music, browse=footage, project=project)) as address,
+        httpx2.Client(base_url=address, timeout=None, trust_env=False) as page,
+    ):
+        change(do="set", settings=settings)
+        started = now()
+        change(do="add", footage=[page.get("api/folders").json()["entries"][-1]["id"]])
+        assert change(do="cut")["cut"]["frames"]
+        print(now() - started)
 
 
 def pyscenedetect(video: str) -> None:

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
@@ -12,11 +11,10 @@ from pathlib import Path
 import numpy as np
 import whole
 from inputs import converted, copies, joined
-from timing import Timing, ffmpeg, job, report, timed
+from timing import COMMAND, PEERS, Timing, ffmpeg, job, report, timed
 
 from cutscore.composer.synthesis import default_soundfont
 
-PEERS = sys.executable, "-Wignore", Path(__file__).with_name("peers.py")
 DECODING = "FFmpeg decoding it"
 WAYS = (False, ""), (True, ", from Python")
 
@@ -32,7 +30,7 @@ class Bench:
         self._songs = sorted((data / "songs").glob("*.opus"))
 
     def start(self) -> None:
-        commands = (Path(sys.executable).with_name("cutscore"), "--help"), (sys.executable, "-c", "import numpy")
+        commands = (COMMAND, "--help"), (sys.executable, "-c", "import numpy")
         ours, numpy = np.median([[timed(*command).seconds for command in commands] for _ in range(9)], axis=0)
         report("`cutscore --help`", Timing(ours), "importing NumPy", numpy)
 
@@ -45,15 +43,20 @@ class Bench:
         ours = job("suggest", self._phone, cache=self._empty_cache(), music=self._song)
         report("Analysis alone, by `suggest`", ours, *baseline)
 
-    def camera_roll(self) -> None:
+    def roll_phone(self) -> None:
+        self._titled(self._phone)
+
+    def roll_hdr(self) -> None:
+        self._titled(self._roll / "hdr")
+
+    def roll_upright(self) -> None:
+        self._titled(self._roll / "upright")
+
+    def swap(self) -> None:
         for folder in self._phone, self._roll / "hdr", self._roll / "upright":
-            seconds = self._phone_decoding if folder == self._phone else self._decoding(sorted(folder.iterdir()))
-            baseline, name = (DECODING, seconds), folder.name
-            make = partial(self._make, folder, cache := self._empty_cache())
-            report(f"`make --title`, `{name}`, empty cache", make(title="Our summer"), *baseline)
-            report("The same, another seed and title", make(title="A day out", seed=1), *baseline)
-            shutil.rmtree(cache / "spans")
-            self._swap(self._scratch / "out.cutscore.json", cache)
+            plan = self._scratch / "plan.json"
+            self._make(folder, cache := self._empty_cache(), title="A day out", seed=1, output=plan)
+            self._swap(plan, cache)
 
     def upright(self) -> None:
         self._whole("`--aspect 9:16`", self._phone, upright=True)
@@ -160,8 +163,16 @@ class Bench:
     def _phone_decoding(self) -> float:
         return self._decoding(self._clips)
 
-    def _decoding(self, clips: Sequence[Path]) -> float:
-        return sum(ffmpeg("-i", clip, "-f", "null", "-").seconds for clip in clips)
+    def _decoding(self, clips: Sequence[Path], step: int = 1) -> float:
+        """With a `step`, only one clip in so many is decoded, and the time is scaled by the clips' bytes."""
+        whole, part = (sum(clip.stat().st_size for clip in each) for each in (clips, clips[::step]))
+        return whole / part * sum(ffmpeg("-i", clip, "-f", "null", "-").seconds for clip in clips[::step])
+
+    def _titled(self, folder: Path) -> None:
+        baseline = DECODING, self._decoding(sorted(folder.iterdir()), step=5)
+        make = partial(self._make, folder, self._empty_cache())
+        report(f"`make --title`, `{folder.name}`, empty cache", make(title="Our summer"), *baseline)
+        report("The same, another seed and title", make(title="A day out", seed=1), *baseline)
 
     def _scoring(self, video: Path) -> float:
         """All of `compose` but composing: measuring how the picture changes, playing the finished notes, and muxing."""

@@ -1,4 +1,7 @@
-"""Timing a command, with the memory of all its processes together."""
+"""Timing a command, with the memory of all its processes together.
+
+With `CLOCK=cpu` in the environment, a time is the CPU time of all those processes, which suits a busy machine.
+"""
 
 import json
 import os
@@ -13,14 +16,8 @@ from pathlib import Path
 
 import psutil
 
-_THROUGH_PYTHON = """
-import json, sys, time
-import cutscore
-name, subjects, options = json.loads(sys.argv[1])
-job, started = getattr(cutscore, name), time.perf_counter()
-job(*subjects, **options)
-print(time.perf_counter() - started)
-"""
+PEERS = sys.executable, "-Wignore", Path(__file__).with_name("peers.py")
+COMMAND = Path(sys.executable).with_name("cutscore")
 
 
 @dataclass(frozen=True)
@@ -30,13 +27,26 @@ class Timing:
     output: str = ""
 
 
+def now(*, with_own: bool = True) -> float:
+    """Seconds on the clock that was chosen. The CPU's counts all that this process has started, and perhaps itself."""
+    if os.environ.get("CLOCK") != "cpu":
+        return time.perf_counter()
+    times = os.times()
+    seconds = times.children_user + times.children_system + with_own * (times.user + times.system)
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            seconds += sum(process.cpu_times()[:4])
+    return seconds
+
+
 def timed(*command: object, cache: Path | None = None) -> Timing:
-    environment = os.environ | ({"CUTSCORE_CACHE": str(cache)} if cache else {})
+    """The user's own taste plays no part: the taste file lies in the `cache`."""
+    own = {"CUTSCORE_CACHE": str(cache), "CUTSCORE_TASTE": str(cache / "taste.json")} if cache else {}
     with tempfile.TemporaryFile("w+") as output:
-        started, peak = time.perf_counter(), 0
-        process = subprocess.Popen(list(map(str, command)), stdout=output, env=environment)
+        started, peak = now(with_own=False), 0
+        process = subprocess.Popen(list(map(str, command)), stdout=output, env=os.environ | own)
         with ThreadPoolExecutor(1) as waiter:
-            ended = waiter.submit(lambda: (process.wait(), time.perf_counter()))
+            ended = waiter.submit(lambda: (process.wait(), now(with_own=False)))
             while wait([ended], 0.2).not_done:
                 with suppress(psutil.Error):
                     family = [parent := psutil.Process(process.pid), *parent.children(recursive=True)]
@@ -51,12 +61,18 @@ def timed(*command: object, cache: Path | None = None) -> Timing:
 def job(name: str, *subjects: object, cache: Path, python: bool = False, **options: object) -> Timing:
     """Through the command or, with `python`, as a call in a program that has already imported it."""
     if python:
-        timing = timed(
-            sys.executable, "-c", _THROUGH_PYTHON, json.dumps([name, subjects, options], default=str), cache=cache
-        )
-        return Timing(float(timing.output), timing.megabytes)
-    flags = [f"--{key}" if value is True else f"--{key}={value}" for key, value in options.items()]
-    return timed(Path(sys.executable).with_name("cutscore"), name, *subjects, *flags, cache=cache)
+        return self_timed("call", name, subjects, options, cache=cache)
+    flags = [
+        f"--{'no-' * (not value)}{key}" if isinstance(value, bool) else f"--{key}={value}"
+        for key, value in options.items()
+    ]
+    return timed(COMMAND, name, *subjects, *flags, cache=cache)
+
+
+def self_timed(trial: str, *arguments: object, cache: Path) -> Timing:
+    """One of `peers.py` that takes its arguments as JSON, and prints its own time."""
+    timing = timed(*PEERS, trial, json.dumps(arguments, default=str), cache=cache)
+    return Timing(float(timing.output), timing.megabytes)
 
 
 def ffmpeg(*arguments: object) -> Timing:
