@@ -10,7 +10,6 @@ import numpy as np
 from cutscore.analysis.events.rough import is_followed
 from cutscore.analysis.footage.appraisal import HOPELESS, UNUSABLE, Appraisal, Scale
 from cutscore.analysis.footage.classes import sportiness
-from cutscore.analysis.footage.clip import SLOW_MOTION_RATE
 from cutscore.analysis.footage.story import ClipRange, Story
 from cutscore.analysis.sound.strikes import SHARP_DB
 from cutscore.core import Floats, TimeRange
@@ -23,7 +22,7 @@ _SOME_ACTION, _FOLLOWED_HINT = 0.2, 1
 _LOOK_SECONDS, _SHORTEST_SECONDS = 12, 1.5  # The first holds an event, and enough around it to tell what is usual.
 _LEAST_HINT = 0.2
 _BURST, _SHARPNESS = Scale(0.3, 1.7), Scale(SHARP_DB, 10)  # Of the traits `packet_burst` and `sound_sharpness`.
-_MOST_FEAT_SECONDS = 75  # The image-text model looks at a frame of each, for about 0.15 s of a core.
+_MOST_FEAT_SECONDS = 75  # The image-text model looks at a frame of each, for about a quarter of a second of a core.
 _LEAST_SPORTINESS, _FEAT_ACTION = 0.14, 0.4
 _FOLLOWED_ODDS = 2  # Times those of a range in which the camera follows nothing.
 _LEAST_SIDE, _SHORTEST_FEAT_SECONDS = 200, 3.5  # The first in pixels: the model makes nothing of a smaller picture.
@@ -45,7 +44,7 @@ def likely_ranges(
         if not (is_usable and any(piece.duration >= _SHORTEST_SECONDS for piece in span.without(bans))):
             continue
         # Slow motion was shot for one moment, which must be found to be slowed.
-        is_slow_motion = story.clips[span.source].facts.rate > SLOW_MOTION_RATE
+        is_slow_motion = story.clips[span.source].is_slow_motion
         if cost <= left or (is_slow_motion and left > -_SLOW_MOTION_EFFORT):
             seen.append(span)
             left -= cost
@@ -87,7 +86,7 @@ def _hints(story: Story, appraisal: Appraisal) -> Floats:
 
     seen = _STEADY_ACTION * action + over_calm(action) + over_calm(_BURST.share(story.column("packet_burst")))
     heard = over_calm(_SHARPNESS.share(story.column("sound_sharpness")))
-    is_fast = np.array([clip.facts.rate > SLOW_MOTION_RATE for clip in story.clips])[story.clip_of]
+    is_fast = np.array([clip.is_slow_motion for clip in story.clips])[story.clip_of]
     hints = (seen * (1 - _STALE_LOSS * appraisal.staleness) + heard) / np.maximum(appraisal.flaw, UNUSABLE)
     # What the editor is likely to use anyway comes first, since that is where an event would be chopped.
     return hints + (hints >= _LEAST_HINT) * appraisal.worth.clip(0) / 2 + _SLOW_MOTION_HINT * is_fast
