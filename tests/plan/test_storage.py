@@ -25,7 +25,7 @@ def folder(tmp_path, footage, song):
     return folder
 
 
-@pytest.mark.parametrize(("name", "frames"), [("song-1", 90), ("score-1", 180), ("score-5", 180)])
+@pytest.mark.parametrize(("name", "frames"), [("song-1", 90), ("score-1", 180), ("score-5", 180), ("score-6", 180)])
 def test_a_stored_example_opens_whole_and_renders(folder, name, frames):
     plan = cutscore.render(stored := folder / f"{name}.cutscore.json", output=folder / "out.mp4")
     expected = json.loads(stored.read_text(encoding="utf-8").replace('"1001/1000"', "1.001"))
@@ -81,7 +81,7 @@ def test_a_plan_as_an_editor_saves_it(folder, encoding):
         ("35.94", "39.9", "music, excerpt 2, duration"),
         ('"saved_in"', '"digests": [], "saved_in"', "digests: must be"),
         ('"width": 180', '"width": 100000', "picture, width"),
-        ('"version": 1', '"version": 6', "from a newer cutscore"),
+        ('"version": 1', '"version": 7', "from a newer cutscore"),
         ('"version": 1,', "", "version: is missing"),
         ('"sound": true,', '"sound": true, "sound": false,', "`sound` is given twice"),
         ('"faces"}', '"faces" 1}', "not valid JSON at line 13"),

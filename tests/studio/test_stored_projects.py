@@ -116,7 +116,7 @@ def test_a_pin_that_no_shot_shows_becomes_a_moment_to_include():
     assert migrate_step(step)["settings"]["include"] == ["dog.mp4@1.000-2.500"]
 
 
-@pytest.mark.parametrize("newer", [{"version": 6}, {"plan": {"version": 6}}])
+@pytest.mark.parametrize("newer", [{"version": 6}, {"plan": {"version": 7}}])
 def test_a_project_from_a_newer_release_is_refused_and_left_alone(copied, launch, newer):
     last = max((copied("1") / "steps").glob("*.json"))
     last.write_text(json.dumps(json.loads(last.read_text()) | newer))
