@@ -37,9 +37,6 @@ def joined_cluster(address: str, edition: Edition) -> Iterator[Pool]:
         with suppress(Exception):
             client.close()
         raise CutscoreError(f"{address}: cannot connect to a Dask scheduler there: {error}") from error
-    # A scheduler stalls for seconds as it imports its first task. Dask gives up a try to connect after a fifth of this
-    # time, and over TLS that also breaks the connection that the tasks came by.
-    client.rpc.timeout = 5 * CONNECT_SECONDS
     with client:
         cluster = _Cluster(client, address, edition)
         cluster.check_workers()
