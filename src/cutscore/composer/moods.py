@@ -20,12 +20,14 @@ class Character(NamedTuple):
     is_legato: bool = False
 
 
-_HAPPY = _CALM = Tonality(C, cadence=(F, G))
-_TENSE = _SAD = Tonality(A_MINOR, cadence=(D_MINOR, E))
+_MAJOR = Tonality(C, cadence=(F, G))
+_MINOR = Tonality(A_MINOR, cadence=(D_MINOR, E))
 
 CHARACTERS: dict[Mood, Character] = {
-    "happy": Character(_HAPPY, tempo=(122, 142), velocity=(76, 102), busyness=(0.35, 1.0), drums_from=0.08),
-    "tense": Character(_TENSE, tempo=(126, 146), velocity=(82, 108), busyness=(0.35, 1.0), drums_from=0.08),
-    "sad": Character(_SAD, tempo=(62, 94), velocity=(52, 72), busyness=(0.0, 0.6), drums_from=0.6, is_legato=True),
-    "calm": Character(_CALM, tempo=(72, 104), velocity=(42, 68), busyness=(0.0, 0.95), drums_from=0.55, is_legato=True),
+    "happy": Character(_MAJOR, tempo=(122, 142), velocity=(76, 102), busyness=(0.35, 1.0), drums_from=0.08),
+    "tense": Character(_MINOR, tempo=(126, 146), velocity=(82, 108), busyness=(0.35, 1.0), drums_from=0.08),
+    "sad": Character(_MINOR, tempo=(62, 94), velocity=(52, 72), busyness=(0.0, 0.6), drums_from=0.6, is_legato=True),
+    "calm": Character(
+        _MAJOR, tempo=(72, 104), velocity=(42, 68), busyness=(0.0, 0.95), drums_from=0.55, is_legato=True
+    ),
 }

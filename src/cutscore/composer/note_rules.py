@@ -11,7 +11,7 @@ from cutscore.composer.parts import BASS, CRASH, DRUM_KIT, DRUMS, HARMONY, MELOD
 from cutscore.composer.rhythm_rules import Ruling, followed_bar, only
 from cutscore.composer.sheet import HALF_BAR, LEAD_IN, PHRASE_BARS, REGISTER_WIDTH, STEPS, VELOCITY_CLASSES, Sheet
 from cutscore.composer.tokens import Place
-from cutscore.core import Floats
+from cutscore.core import Floats, Ints
 
 _PITCH = np.arange(128)
 _CHORD = np.arange(NO_CHORD + 1)
@@ -131,11 +131,14 @@ def _drum_bias(below: int, voices_above: int) -> Floats:
 
 def _top_before(sheet: Sheet, place: Place) -> int:
     """The highest pitch of the part's onset before this one, if that is in this bar or the last, or else 0."""
-    tops = sheet["pitch"][place.bar - 1 : place.bar + 1, place.role].max(axis=2).ravel()[: STEPS + place.step]
-    return next((pitch for pitch in reversed(tops.tolist()) if pitch), 0)
+    tops = sheet["pitch"][place.bar - 1 : place.bar + 1, place.role].max(axis=2).ravel()
+    return _latest_pitch(tops[: STEPS + place.step])
 
 
 def _tune_at(sheet: Sheet, place: Place) -> int:
     """The melody's latest pitch in this bar, up to and on the step, or 0."""
-    line = sheet["pitch"][place.bar, MELODY, : place.step + 1, 0]
+    return _latest_pitch(sheet["pitch"][place.bar, MELODY, : place.step + 1, 0])
+
+
+def _latest_pitch(line: Ints) -> int:
     return next((pitch for pitch in reversed(line.tolist()) if pitch), 0)

@@ -30,17 +30,17 @@ def descend(
     The biases, and the layer that is named `head`, are left to AdamW.
     """
     named = network.named_parameters()
-    hidden = {each: torch.zeros_like(each) for name, each in named if each.ndim > 1 and not name.startswith("head")}
-    optimiser = torch.optim.AdamW([each for each in network.parameters() if each not in hidden], weight_decay=0)
+    hidden = {each for name, each in named if each.ndim > 1 and not name.startswith("head")}
+    others = [each for each in network.parameters() if each not in hidden]
+    optimisers = torch.optim.AdamW(others, weight_decay=0), Muon(list(hidden))
     losses = []
     for step in range(steps):
         network.zero_grad()
         torch.autograd.backward(loss := next_loss())
         nn.utils.clip_grad_norm_(network.parameters(), 1)
-        optimiser.param_groups[0]["lr"] = now = rate * min((step + 1) / _WARM_UP_STEPS, 1, 1.5 * (1 - step / steps))
-        optimiser.step()
-        for weight, momentum in hidden.items():
-            muon_step(weight, momentum, now)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = rate * min((step + 1) / _WARM_UP_STEPS, 1, 1.5 * (1 - step / steps))
+            optimiser.step()
         losses.append(loss.item())
         report(step + 1, steps)
     return losses

@@ -10,6 +10,7 @@ from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from cutscore.composer.sheet import Sheet
 from cutscore.core import Floats, Ints, log
 from cutscore.lab.evaluation.composer.bar_statistics import bar_statistics, summarised
 from cutscore.lab.evaluation.composer.excerpts import EXCERPT_BARS, Excerpts, matched
@@ -21,13 +22,10 @@ FOLDS = 5
 
 def told_apart(name: str, ours: Excerpts, real: Excerpts, rng: np.random.Generator) -> Iterator[Figure]:
     """Accuracy on whole excerpts and then on single bars, where chance is a half. Nothing if origins are too few."""
-    ours, real = matched(ours, real, rng)
-    if min(len(set(ours.origin)), len(set(real.origin))) < FOLDS:
-        log.warning("Too few pieces to tell apart: %s. It takes %s held-out ones with the scores' parts.", name, FOLDS)
+    if not (paired := _paired(name, ours, real, rng)):
         return
-    statistics = bar_statistics(np.concatenate([ours.bars, real.bars]))
-    is_ours = np.repeat([1, 0], len(ours.bars))
-    origin = 2 * np.append(ours.origin, real.origin) + is_ours
+    bars, is_ours, origin = paired
+    statistics = bar_statistics(bars)
     units = (f"{EXCERPT_BARS} bars", summarised(statistics), 1), ("one bar", statistics, EXCERPT_BARS)
     for unit, table, rows in units:
         features = np.column_stack([values.ravel() for values in table.values()])
@@ -38,11 +36,9 @@ def told_apart(name: str, ours: Excerpts, real: Excerpts, rng: np.random.Generat
 
 def told_apart_by_tokens(name: str, ours: Excerpts, real: Excerpts, rng: np.random.Generator) -> Iterator[Figure]:
     """The accuracy of the second judge, on pairs and folds that are made as for the first."""
-    ours, real = matched(ours, real, rng)
-    if min(len(set(ours.origin)), len(set(real.origin))) >= FOLDS:
-        is_ours = np.repeat([1, 0], len(ours.bars))
-        origin = 2 * np.append(ours.origin, real.origin) + is_ours
-        hits = token_hits(np.concatenate([ours.bars, real.bars]), is_ours, _folds(is_ours, origin))
+    if paired := _paired(name, ours, real, rng):
+        bars, is_ours, origin = paired
+        hits = token_hits(bars, is_ours, _folds(is_ours, origin))
         yield with_interval(f"told from real music by its tokens, {name}", hits * 1.0, list(map(str, origin)))
 
 
@@ -70,6 +66,16 @@ def best_hits(features: Floats, labels: Ints, groups: Ints) -> Floats:
     )
     hits = [cross_val_predict(judge, features, labels, cv=folds) == labels for judge in judges]
     return max(hits, key=np.count_nonzero).astype(float)
+
+
+def _paired(name: str, ours: Excerpts, real: Excerpts, rng: np.random.Generator) -> tuple[Sheet, Ints, Ints] | None:
+    """The matched excerpts of both sides, whether each is ours, and its origin. None, with a warning, if too few."""
+    ours, real = matched(ours, real, rng)
+    if min(len(set(ours.origin)), len(set(real.origin))) < FOLDS:
+        log.warning("Too few pieces to tell apart: %s. It takes %s held-out ones with the scores' parts.", name, FOLDS)
+        return None
+    is_ours = np.repeat([1, 0], len(ours.bars))
+    return np.concatenate([ours.bars, real.bars]), is_ours, 2 * np.append(ours.origin, real.origin) + is_ours
 
 
 def _folds(labels: Ints, groups: Ints) -> list[tuple[Ints, Ints]]:
